@@ -1,0 +1,56 @@
+// What players and the model gateway say to each other.
+
+export interface Message {
+  role: "system" | "user" | "assistant";
+  content: string;
+}
+
+/** The model's native thinking: off, on, or at an effort. */
+export const THINKING = ["off", "on", "minimal", "low", "medium", "high", "xhigh", "max"] as const;
+export type Thinking = (typeof THINKING)[number];
+
+/** What a player asks. Whatever is left out comes from the model's entry in the scenario. */
+export interface ModelRequest {
+  messages: Message[];
+  temperature?: number;
+  thinking?: Thinking;
+  /** A JSON Schema that the reply must follow. */
+  schema?: Record<string, unknown>;
+}
+
+/** Where a decision stands in a study. It is part of the reply's key, so equal prompts get independent replies. */
+export interface Coordinates {
+  seed: number;
+  /** The group's sorted type names; only the player's own when its decision cannot depend on the others. */
+  group: readonly string[];
+  match: number;
+  episode: number;
+  round: number;
+  phase: number;
+  step: number;
+  seat: number;
+  attempt: number;
+}
+
+/** Tokens billed, each counted under exactly one heading. */
+export interface Tokens {
+  input: number;
+  cachedInput: number;
+  output: number;
+  thinking: number;
+}
+
+/** A model's raw reply, as stored. */
+export interface Reply {
+  key: string;
+  text: string;
+  /** The native thinking trace, where the provider returns one. */
+  trace?: string;
+  finish: "stop" | "cut" | "refused";
+  tokens: Tokens;
+  /** The model that the server says answered, and the digest of its weights where it gives one. */
+  served: { model: string; digest?: string };
+}
+
+/** The reply at these coordinates from the scenario's model `model`: the stored one, else a new one, stored first. */
+export type Ask = (model: string, request: ModelRequest, at: Coordinates) => Promise<Reply>;

@@ -1,0 +1,71 @@
+// What is kept of a match. Records describe themselves, so exports, analyses and the report need no game to read them.
+// They are stored in snapshots: add optional fields only.
+import type { Message, Reply } from "../models/exchange.js";
+
+export const MEASURES = [
+  "cooperation",
+  "mutualCooperation",
+  "coordination",
+  "giving",
+  "punishment",
+  "response",
+  "welfare",
+  "efficiency",
+] as const;
+export type Measure = (typeof MEASURES)[number];
+
+/** An action's name (never its label in a prompt), or the number chosen. */
+export type Action = string | number;
+
+/** One finished round. */
+export interface RoundRecord {
+  /** What was played, after noise, as [phase][seat]. Null where a seat had nothing to decide. */
+  actions: (Action | null)[][];
+  /** What was chosen, where noise changed it. */
+  intended?: (Action | null)[][];
+  /** By seat. */
+  payoffs: number[];
+  /** By seat, for the measures that the game has. Null where one does not apply to a seat in this round. */
+  measures: Partial<Record<Measure, (number | null)[]>>;
+}
+
+/** One request to a model and its reply. Episodes, rounds, phases, steps, seats and attempts count from 0. */
+export interface Call {
+  purpose: "decision" | "reflection" | "comprehension";
+  episode: number;
+  round: number;
+  phase: number;
+  step: number;
+  seat: number;
+  attempt: number;
+  messages: Message[];
+  reply: Reply;
+  /** The decision read from the reply. */
+  action?: Action;
+  /** Why the reply could not be used. */
+  problem?: string;
+}
+
+export interface EpisodeRecord {
+  rounds: RoundRecord[];
+  /** What each seat wrote afterwards, for the next episode. */
+  reflections?: (string | null)[];
+}
+
+export interface MatchRecord {
+  /** Names the group: the user's name for it, else its sorted type names. */
+  group: string;
+  /** Counts the group's matches from 0. */
+  match: number;
+  source: "live" | "log" | "simulated";
+  /** The type name in each seat. Null for an empty seat, when one decision was sampled on its own. */
+  seats: (string | null)[];
+  roles: string[];
+  /** How options were put to the players: the label of each action in the game's order, and the order shown. */
+  presentation?: { labels: string[]; order: number[] };
+  episodes: EpisodeRecord[];
+  /** In a fixed order that does not depend on when replies arrived. */
+  calls: Call[];
+  /** The seats whose replies could not be read. The match ended there, and only finished rounds are kept. */
+  failed?: number[];
+}

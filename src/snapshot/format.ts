@@ -1,0 +1,109 @@
+// What a snapshot holds. Every released version of this format must stay readable: add optional fields only,
+// or raise FORMAT_VERSION and migrate on reading.
+import type { MeasureSummary } from "../analysis/measures.js";
+import type { Evolution, Outcome, Trajectory } from "../dynamics/evolution.js";
+import type { Certainty, Verdict } from "../evidence/source.js";
+import type { Tokens } from "../models/exchange.js";
+import type { MatchRecord } from "../play/record.js";
+import type { Payoffs, PayoffTable } from "../table/table.js";
+
+export const FORMAT_VERSION = 1;
+
+/** The value of each swept key at one point. */
+export type Params = Record<string, unknown>;
+
+export interface TypeInfo {
+  name: string;
+  /** Where its numbers come from. */
+  source: "live" | "log" | "profile" | "strategy" | "table";
+  /** Its place on each axis that it has: model, reasoning, framing, temperature, window and so on. */
+  factors: Record<string, string | number>;
+}
+
+export interface SweepInfo {
+  /** A grid runs through its axes with the last one fastest. A hypercube has one value of each key for each point. */
+  design: "grid" | "hypercube";
+  /** `replicate` is an axis too, where there are replicates. `values` is left out for a hypercube's keys. */
+  axes: { key: string; values?: unknown[]; log?: boolean }[];
+}
+
+export interface Manifest {
+  format: number;
+  /** The version of deme that wrote it. */
+  deme: string;
+  name: string;
+  /** The scenario as it ran, with `--set` applied. */
+  scenario: Record<string, unknown>;
+  types: TypeInfo[];
+  /** The second population, if there is one. */
+  columnTypes?: TypeInfo[];
+  sweep: SweepInfo;
+  points: number;
+  /** Whether points have a table and an evolution, and whether they have measures. At least one holds. */
+  evolves: boolean;
+  measures: boolean;
+  /** False while the run is under way, or after it stopped early. */
+  complete: boolean;
+  /** The sets of matches that points name in `play`, each with the params of the first point that uses it. */
+  plays: PlayInfo[];
+  /** What the snapshot's replies cost over all invocations. `usd` leaves out models with no price. */
+  spent: { calls: number; usd: number };
+  /** Sentences that a reader needs beside the numbers: where they came from, caps, invalid replies. */
+  notes: string[];
+  warnings: string[];
+}
+
+/** One set of matches. Points that differ only in scoring or in evolution share one. */
+export interface PlayInfo {
+  id: string;
+  params: Params;
+  matches: number;
+  /** By type name. */
+  replies: Record<string, { calls: number; invalid: number; tokens: Tokens }>;
+  /** The share of comprehension questions that each checked type answered rightly, by type name. */
+  comprehension?: Record<string, number>;
+}
+
+/** One point of a sweep, as stored. */
+export interface StoredPoint {
+  index: number;
+  params: Params;
+  /** The id of the matches behind it. */
+  play?: string;
+  table?: Payoffs;
+  evolution?: Evolution;
+  certainty?: Certainty;
+  /** Kept for small sweeps; larger ones recompute these two, and `certainty.trajectory`, on demand. */
+  trajectory?: Trajectory;
+  cooperation?: PayoffTable;
+  measures?: MeasureSummary;
+  /** Who invades whom, rest points, equilibria and basins, as JSON, where the scenario asks for them. */
+  structure?: Record<string, unknown>;
+}
+
+/** What an overview of a sweep needs of a point. Far cheaper to read than the point. */
+export interface PointSummary {
+  index: number;
+  outcome: Outcome;
+  shares: Float64Array;
+  members: number[];
+  leaders: number[];
+  lead?: Float64Array;
+  verdict?: Verdict;
+}
+
+/** An open snapshot. While a run is under way, iteration passes over the points that are not there yet. */
+export interface Snapshot {
+  readonly dir: string;
+  readonly manifest: Manifest;
+  paramsAt(index: number): Params;
+  point(index: number): Promise<StoredPoint | undefined>;
+  points(): AsyncIterable<StoredPoint>;
+  /** In order, a chunk at a time. Empty for a run that only measures. */
+  summaries(): AsyncIterable<PointSummary[]>;
+  /** In a fixed order. With `seated`, only those whose occupied seats hold exactly these type names, in any order. */
+  matches(play: string, seated?: readonly string[]): AsyncIterable<MatchRecord>;
+}
+
+/** Gives a point with its trajectory, bands and cooperation, recomputing them if they were not kept. */
+export type Detail = (index: number) => Promise<StoredPoint | undefined>;

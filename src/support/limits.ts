@@ -1,0 +1,21 @@
+import { InputError, type KeyPath } from "./errors.js";
+
+/** Bounds set well above real use, so that a slip of the finger is refused before anything is allocated. */
+export const LIMITS = {
+  types: 1_000,
+  /** Whole-group compositions in one payoff table. */
+  compositions: 1_000_000,
+  /** Numbers in one payoff table. */
+  payoffs: 20_000_000,
+  points: 100_000_000,
+  /** Matches behind one payoff table. */
+  matches: 10_000_000,
+  scenarioBytes: 16 * 2 ** 20,
+  dataFileBytes: 400 * 2 ** 20,
+} as const;
+
+/** Refuses a count past its limit. `what` reads after the count: "compositions of 30 types in groups of 11". */
+export function requireWithin(count: number, limit: number, what: string, key?: KeyPath): void {
+  if (count <= limit) return;
+  throw new InputError(`${count.toLocaleString("en-US")} ${what}: the limit is ${limit.toLocaleString("en-US")}.`, key);
+}

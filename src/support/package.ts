@@ -1,0 +1,9 @@
+import { readFileSync } from "node:fs";
+import { fileURLToPath } from "node:url";
+
+/** A file of the package, given from its root. The same whether the caller runs from src/ or dist/. */
+export function packagePath(relative: string): string {
+  return fileURLToPath(new URL(`../../${relative}`, import.meta.url));
+}
+
+export const VERSION: string = JSON.parse(readFileSync(packagePath("package.json"), "utf8")).version;
