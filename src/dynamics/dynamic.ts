@@ -1,0 +1,51 @@
+// What a dynamic implements. A new one is a file that exports a `Dynamic`, and one line in registry.ts.
+import type { z } from "zod";
+import type { Payoffs } from "../table/table.js";
+import type { Evolution, Trajectory } from "./evolution.js";
+
+/** One table to evolve. `seed` names the job's own random streams. */
+export interface EvolveJob {
+  payoffs: Payoffs;
+  seed: string;
+}
+
+export interface EvolveOptions {
+  /** Adds a trajectory of about this many rows, without changing a bit of the end state. */
+  samples?: number;
+  /** Names the random starts, so that the points and draws of a study share them. */
+  seed?: string;
+}
+
+export type Evolved = Evolution & { trajectory?: Trajectory };
+
+/** A job that is under way, with `done` between 0 and 1, or its result. */
+export type Progress<State = unknown> = { state: State; done: number } | { result: Evolved };
+
+/** The same job as pieces that may run anywhere in any order, and that combine to the same bits as the whole. */
+export interface Parts<Spec, Part = unknown> {
+  count(spec: Spec, payoffs: Payoffs): number;
+  run(job: EvolveJob, spec: Spec, options: EvolveOptions, index: number): Part;
+  /** Takes every part, in order of index. */
+  combine(job: EvolveJob, spec: Spec, options: EvolveOptions, parts: readonly Part[]): Evolved;
+}
+
+/** States and parts are plain data that survive a structured clone and msgpack. */
+export interface Dynamic<Spec extends { dynamics: string }, State = unknown, Part = unknown> {
+  /** A strict object whose `dynamics` is a literal: the name that scenarios use. */
+  schema: z.ZodType<Spec> & z.core.$ZodTypeDiscriminable;
+  /** Refuses what cannot run on this table, by an InputError whose key starts with "evolve". */
+  check(spec: Spec, payoffs: Payoffs): void;
+  /** Roughly how many nanoseconds one job takes. */
+  work(spec: Spec, payoffs: Payoffs): number;
+  /** Runs checked tables of one shape. A result never depends on what else is in the batch. */
+  evolveAll(jobs: readonly EvolveJob[], spec: Spec, options: EvolveOptions): Evolved[];
+  /** For long jobs: goes on from `state` for about `budget` nanoseconds. Slicing never changes the bits. */
+  advance?(
+    job: EvolveJob,
+    spec: Spec,
+    options: EvolveOptions,
+    state: State | undefined,
+    budget: number,
+  ): Progress<State>;
+  parts?: Parts<Spec, Part>;
+}
