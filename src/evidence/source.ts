@@ -1,6 +1,5 @@
 // What a payoff table's evidence gives to everything above it.
 import type { Trajectory } from "../dynamics/evolution.js";
-import type { Random } from "../math/random.js";
 import type { Payoffs, PayoffTable } from "../table/table.js";
 
 /** A payoff table with its uncertainty. */
@@ -8,10 +7,26 @@ export interface TableSource {
   /** Whether the table rests on samples or profiles, so that draws differ from the estimate. */
   readonly uncertain: boolean;
   estimate(): Payoffs;
-  /** One whole table that the evidence makes plausible. */
-  draw(random: Random): Payoffs;
+  /**
+   * Each call of the function returned gives one more whole table that the evidence makes plausible. Its streams are
+   * named by `seed` and by type names, so reordering the types only permutes the tables.
+   */
+  drawer(seed: string): () => Payoffs;
   /** How often each type cooperates in each group, laid out like the payoffs, where the game has such a measure. */
   cooperation(): PayoffTable | undefined;
+  /** Sentences that a reader needs beside this table: which cells are simulated, and with what error. */
+  notes(): string[];
+}
+
+/** The source of a table that is known exactly. */
+export function fixedSource(payoffs: Payoffs): TableSource {
+  return {
+    uncertain: false,
+    estimate: () => payoffs,
+    drawer: () => () => payoffs,
+    cooperation: () => undefined,
+    notes: () => [],
+  };
 }
 
 /** What the draws allow one to say. */
@@ -37,4 +52,10 @@ export interface Certainty {
   payoffs: Interval;
   /** Bands on the trajectory's shares, when they were asked for. */
   trajectory?: Interval & Pick<Trajectory, "times">;
+  /** Row i, column j: the share of draws in which type i ends above type j, a tie counting half. Up to 50 types. */
+  ahead?: Float64Array;
+  /** The share of draws that the verdict had to hold in. */
+  confidence?: number;
+  /** Why there are fewer draws, or shorter ones, than were asked for. */
+  note?: string;
 }

@@ -1,0 +1,155 @@
+// One composition's payoffs from its matches, and draws of them. The match is the unit of evidence: its rounds and its
+// seats always move together.
+import type { Random } from "../math/random.js";
+import { spreadPrior, weightOf } from "./prior.js";
+
+/** A match with its rounds weighted and summed. Lists run over seats. */
+export interface ScoredMatch {
+  /** The type in each seat. */
+  seats: readonly number[];
+  /** Each seat's role, where seats differ. */
+  roles?: readonly string[];
+  /** The summed weights of its finished rounds. */
+  weight: number;
+  points: ArrayLike<number>;
+  /** What each seat is charged, in the units of `points`. */
+  charges?: ArrayLike<number>;
+  /** Weighted cooperation, and the weight of the rounds in which the seat had the choice. */
+  cooperation?: { sum: ArrayLike<number>; weight: ArrayLike<number> };
+}
+
+/** Lists run over `types`. */
+export interface Cell {
+  /** The types present, in the order of their first seats. */
+  readonly types: readonly number[];
+  /** How many ways of handing out the roles have a finished round. */
+  readonly castings: number;
+  readonly payoffs: readonly number[];
+  /** NaN for a type that never had the choice. */
+  readonly cooperation: readonly number[];
+  /** Whether draws can differ from `payoffs`. */
+  readonly uncertain: boolean;
+  draw(random: Random): Float64Array;
+}
+
+/** The matches of one casting, equal ones merged. A row holds a weight, then each type's points less its charges. */
+interface Stratum {
+  rows: number[][];
+  counts: number[];
+  /** The pseudo-match's row under each of the game's outcomes. */
+  prior: number[][];
+}
+
+/**
+ * Weighted points over weighted rounds, within each casting of the roles; castings then count equally, however many
+ * matches each had. `outcomes` holds what a round can pay by seat, for the prior; with none there is no prior.
+ */
+export function cellOf(matches: readonly ScoredMatch[], outcomes: readonly (readonly number[])[]): Cell {
+  const types = [...new Set(matches[0].seats)];
+  const castings = byCasting(matches).filter((group) => group.some((match) => match.weight > 0));
+  const strata = castings.map((group) => stratumOf(group, types, outcomes));
+  const sums = new Float64Array(types.length + 1);
+  const add = (row: readonly number[], weight: number): void => {
+    for (let k = 0; k < sums.length; k++) sums[k] += weight * row[k];
+  };
+  const average = (sumStratum: (stratum: Stratum) => void): Float64Array => {
+    const payoffs = new Float64Array(types.length);
+    for (const stratum of strata) {
+      sums.fill(0);
+      sumStratum(stratum);
+      for (let k = 0; k < payoffs.length; k++) payoffs[k] += sums[k + 1] / sums[0] / strata.length;
+    }
+    return payoffs;
+  };
+  return {
+    types,
+    castings: strata.length,
+    payoffs: Array.from(
+      average(({ rows, counts }) => {
+        for (let i = 0; i < rows.length; i++) add(rows[i], counts[i]);
+      }),
+    ),
+    cooperation: types.map((type) => cooperationOf(castings, type)),
+    uncertain: outcomes.length > 0 || strata.some(({ rows }) => rows.length > 1),
+    draw: (random) =>
+      average(({ rows, counts, prior }) => {
+        for (let i = 0; i < rows.length; i++) add(rows[i], weightOf(random, counts[i]));
+        if (prior.length > 0) spreadPrior(random, 1, prior.length, (outcome, weight) => add(prior[outcome], weight));
+      }),
+  };
+}
+
+/** Names who had which role, whatever the order of seats within a role. */
+export function castingOf({ seats, roles }: Pick<ScoredMatch, "seats" | "roles">): string {
+  return roles ? JSON.stringify(seats.map((type, seat) => `${type}:${roles[seat]}`).sort()) : "";
+}
+
+function byCasting(matches: readonly ScoredMatch[]): ScoredMatch[][] {
+  const groups = new Map<string, ScoredMatch[]>();
+  for (const match of matches) {
+    const key = castingOf(match);
+    const group = groups.get(key);
+    if (group) group.push(match);
+    else groups.set(key, [match]);
+  }
+  return [...groups.values()];
+}
+
+function stratumOf(
+  matches: readonly ScoredMatch[],
+  types: readonly number[],
+  outcomes: readonly (readonly number[])[],
+): Stratum {
+  const merged = new Map<string, { row: number[]; count: number }>();
+  const charged = types.map(() => 0);
+  let weight = 0;
+  let finished = 0;
+  for (const match of matches) {
+    const row = [match.weight];
+    types.forEach((type, k) => {
+      const charge = match.charges ? meanOver(match.seats, type, match.charges) : 0;
+      charged[k] += charge;
+      row.push(meanOver(match.seats, type, match.points) - charge);
+    });
+    weight += match.weight;
+    if (match.weight > 0) finished++;
+    const key = row.join();
+    const equal = merged.get(key);
+    if (equal) equal.count++;
+    else merged.set(key, { row, count: 1 });
+  }
+  // The pseudo-match is of mean length and pays the mean charge.
+  const length = weight / finished;
+  const prior = outcomes.map((outcome) => [
+    length,
+    ...types.map((type, k) => length * (meanOver(matches[0].seats, type, outcome) - charged[k] / weight)),
+  ]);
+  const distinct = [...merged.values()];
+  return { rows: distinct.map(({ row }) => row), counts: distinct.map(({ count }) => count), prior };
+}
+
+function cooperationOf(castings: readonly (readonly ScoredMatch[])[], type: number): number {
+  let cooperated = 0;
+  let asked = 0;
+  for (const matches of castings) {
+    const rounds = matches.reduce((sum, match) => sum + match.weight, 0);
+    for (const { seats, cooperation } of matches) {
+      if (!cooperation) continue;
+      cooperated += meanOver(seats, type, cooperation.sum) / rounds;
+      asked += meanOver(seats, type, cooperation.weight) / rounds;
+    }
+  }
+  return cooperated / asked;
+}
+
+/** The mean of `values` over the seats that `type` holds. */
+export function meanOver(seats: readonly number[], type: number, values: ArrayLike<number>): number {
+  let sum = 0;
+  let count = 0;
+  for (let seat = 0; seat < seats.length; seat++) {
+    if (seats[seat] !== type) continue;
+    sum += values[seat];
+    count++;
+  }
+  return sum / count;
+}

@@ -1,0 +1,33 @@
+// The prior that keeps a few identical observations from looking certain: one pseudo-observation, spread evenly over
+// what could have happened.
+import { exponential, gamma, type Random } from "../math/random.js";
+
+/** Stick-breaking stops when this little is left, and the last piece takes it. */
+const CRUMB = 0.01;
+
+/**
+ * Hands out a Gamma(`mass`) weight among `outcomes` equally likely outcomes, which gives each of them
+ * Gamma(mass / outcomes). Sethuraman's stick-breaking does so in about six pieces, however many outcomes there are.
+ * Returns the whole weight.
+ */
+export function spreadPrior(
+  random: Random,
+  mass: number,
+  outcomes: number,
+  give: (outcome: number, weight: number) => void,
+): number {
+  const whole = weightOf(random, mass);
+  let left = 1;
+  while (left > 0) {
+    const kept = left * (mass === 1 ? random() : random() ** (1 / mass));
+    const next = kept < CRUMB ? 0 : kept;
+    give(Math.floor(random() * outcomes), whole * (left - next));
+    left = next;
+  }
+  return whole;
+}
+
+/** The summed weight of `count` equal observations, each of which weighs Exp(1): the Bayesian bootstrap. */
+export function weightOf(random: Random, count: number): number {
+  return count === 1 ? exponential(random) : gamma(random, count);
+}
