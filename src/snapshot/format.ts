@@ -4,13 +4,13 @@ import type { MeasureSummary } from "../analysis/measures.js";
 import type { Evolution, Outcome, Trajectory } from "../dynamics/evolution.js";
 import type { Certainty, Verdict } from "../evidence/source.js";
 import type { Tokens } from "../models/exchange.js";
-import type { MatchRecord } from "../play/record.js";
+import type { Call, MatchRecord } from "../play/record.js";
+import type { Design, Params } from "../scenario/sweep.js";
 import type { Payoffs, PayoffTable } from "../table/table.js";
 
 export const FORMAT_VERSION = 1;
 
-/** The value of each swept key at one point. */
-export type Params = Record<string, unknown>;
+export type { Params };
 
 export interface TypeInfo {
   name: string;
@@ -53,11 +53,23 @@ export interface Manifest {
   warnings: string[];
 }
 
+/** The manifest as it is stored. A sweep is kept as its design, since an axis may have millions of values. */
+export interface StoredManifest extends Omit<Manifest, "sweep"> {
+  kind: "deme-snapshot";
+  design: Design;
+  /** The folder under `points/` that holds the results, and how many points each of its chunks has. */
+  results: { id: string; chunkSize: number };
+  /** The reply store's folder, relative to the snapshot, where `--store` named one. */
+  store?: string;
+}
+
 /** One set of matches. Points that differ only in scoring or in evolution share one. */
 export interface PlayInfo {
   id: string;
   params: Params;
   matches: number;
+  /** How many chunks hold the matches. */
+  chunks: number;
   /** By type name. */
   replies: Record<string, { calls: number; invalid: number; tokens: Tokens }>;
   /** The share of comprehension questions that each checked type answered rightly, by type name. */
@@ -95,7 +107,7 @@ export interface PointSummary {
 /** An open snapshot. While a run is under way, iteration passes over the points that are not there yet. */
 export interface Snapshot {
   readonly dir: string;
-  readonly manifest: Manifest;
+  readonly manifest: Manifest & StoredManifest;
   paramsAt(index: number): Params;
   point(index: number): Promise<StoredPoint | undefined>;
   points(): AsyncIterable<StoredPoint>;
@@ -103,6 +115,8 @@ export interface Snapshot {
   summaries(): AsyncIterable<PointSummary[]>;
   /** In a fixed order. With `seated`, only those whose occupied seats hold exactly these type names, in any order. */
   matches(play: string, seated?: readonly string[]): AsyncIterable<MatchRecord>;
+  /** The comprehension questions put to each type before these matches, by type name. */
+  questions(play: string): Promise<Record<string, Call[]>>;
 }
 
 /** Gives a point with its trajectory, bands and cooperation, recomputing them if they were not kept. */

@@ -1,0 +1,55 @@
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
+import { isMap } from "../scenario/keys.js";
+import { codeOf, DemeError, InputError } from "../support/errors.js";
+import { hashOf } from "../support/hash.js";
+import { VERSION } from "../support/package.js";
+import { writeAtomically } from "./disk.js";
+import { FORMAT_VERSION, type StoredManifest } from "./format.js";
+import { MANIFEST } from "./layout.js";
+
+const KIND: StoredManifest["kind"] = "deme-snapshot";
+
+export class DamagedManifest extends DemeError {
+  constructor(readonly path: string) {
+    super(`${path} is damaged. Run the scenario again to rewrite it; stored replies and results are kept.`);
+  }
+}
+
+/** The folder's manifest, or undefined if the folder is not a snapshot. One from a newer format is refused. */
+export async function readManifest(dir: string): Promise<StoredManifest | undefined> {
+  const path = join(dir, MANIFEST);
+  let text: string;
+  try {
+    text = await readFile(path, "utf8");
+  } catch (error) {
+    if (["ENOENT", "ENOTDIR", "EISDIR"].includes(codeOf(error) ?? "")) return undefined;
+    throw error;
+  }
+  if (!text.includes(`"${KIND}"`)) return undefined;
+  let stored: unknown;
+  try {
+    stored = JSON.parse(text);
+  } catch {
+    throw new DamagedManifest(path);
+  }
+  if (!isMap(stored) || stored.kind !== KIND) return undefined;
+  if (Number(stored.format) > FORMAT_VERSION) {
+    throw new InputError(
+      `${dir} was written by a newer deme (${stored.deme}), in snapshot format ${stored.format}. ` +
+        `This is deme ${VERSION}, which reads formats up to ${FORMAT_VERSION}. Upgrade deme to open it.`,
+    );
+  }
+  // The manifest names the types and the params of every point, so a changed one would mislabel results.
+  const { checksum, ...manifest } = stored;
+  if (checksum !== hashOf(manifest)) throw new DamagedManifest(path);
+  return manifest as unknown as StoredManifest;
+}
+
+export type ManifestContent = Omit<StoredManifest, "kind" | "format" | "deme">;
+
+export async function writeManifest(dir: string, content: ManifestContent): Promise<void> {
+  const manifest: StoredManifest = { kind: KIND, format: FORMAT_VERSION, deme: VERSION, ...content };
+  const text = JSON.stringify({ ...manifest, checksum: hashOf(manifest) }, null, 1);
+  await writeAtomically(join(dir, MANIFEST), `${text}\n`);
+}

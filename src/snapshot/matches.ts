@@ -1,0 +1,85 @@
+// Matches on disk. A chunk's head lists who sat in them; its body is compressed, since prompts repeat themselves.
+import { mkdir } from "node:fs/promises";
+import { promisify } from "node:util";
+import { brotliCompress, brotliDecompress, constants } from "node:zlib";
+import type { Call, MatchRecord } from "../play/record.js";
+import { DamagedChunk, encodeChunk, pack, readFrames, unpack } from "./chunk.js";
+import { diskError, writeAtomically } from "./disk.js";
+import type { PlayInfo } from "./format.js";
+import { matchesPath, playDir, questionsPath } from "./layout.js";
+
+const compress = promisify(brotliCompress);
+const decompress = promisify(brotliDecompress);
+const QUICK = { params: { [constants.BROTLI_PARAM_QUALITY]: 2, [constants.BROTLI_PARAM_LGWIN]: 24 } };
+
+/** A chunk is closed once it holds about this many rounds and calls. */
+const CHUNK_WEIGHT = 4_000;
+
+function seatingOf(seats: readonly (string | null)[]): string {
+  return JSON.stringify(seats.filter((name) => name !== null).sort());
+}
+
+async function writeCompressed(dir: string, path: string, head: unknown, body: unknown): Promise<void> {
+  await mkdir(dir, { recursive: true }).catch((error) => Promise.reject(diskError(error, dir)));
+  const compressed = await compress(pack(body), QUICK);
+  await writeAtomically(path, encodeChunk(pack(head), compressed));
+}
+
+async function readCompressed<T>(path: string): Promise<T | undefined> {
+  const frames = await readFrames(path, 2);
+  return frames && unpack<T>(await decompress(frames[1]));
+}
+
+export interface MatchWriter {
+  add(record: MatchRecord): Promise<void>;
+  finish(): Promise<Pick<PlayInfo, "matches" | "chunks">>;
+}
+
+export function matchWriter(dir: string, play: string): MatchWriter {
+  let pending: MatchRecord[] = [];
+  let weight = 0;
+  const written = { matches: 0, chunks: 0 };
+  const flush = async (): Promise<void> => {
+    const seatings = [...new Set(pending.map((record) => seatingOf(record.seats)))];
+    await writeCompressed(playDir(dir, play), matchesPath(dir, play, written.chunks), seatings, pending);
+    written.matches += pending.length;
+    written.chunks++;
+    pending = [];
+    weight = 0;
+  };
+  return {
+    async add(record) {
+      pending.push(record);
+      weight += record.episodes.reduce((sum, episode) => sum + episode.rounds.length, 1 + record.calls.length);
+      if (weight >= CHUNK_WEIGHT) await flush();
+    },
+    async finish() {
+      if (pending.length > 0) await flush();
+      return written;
+    },
+  };
+}
+
+export async function* readMatches(
+  dir: string,
+  play: PlayInfo,
+  seated?: readonly string[],
+): AsyncGenerator<MatchRecord> {
+  const wanted = seated && seatingOf(seated);
+  for (let chunk = 0; chunk < play.chunks; chunk++) {
+    const path = matchesPath(dir, play.id, chunk);
+    const head = wanted && (await readFrames(path, 1));
+    if (head && !unpack<string[]>(head[0]).includes(wanted)) continue;
+    const records = await readCompressed<MatchRecord[]>(path);
+    if (records === undefined) throw new DamagedChunk(path, "it is missing");
+    yield* wanted ? records.filter((record) => seatingOf(record.seats) === wanted) : records;
+  }
+}
+
+export function writeQuestions(dir: string, play: string, calls: Record<string, Call[]>): Promise<void> {
+  return writeCompressed(playDir(dir, play), questionsPath(dir, play), null, Object.entries(calls));
+}
+
+export async function readQuestions(dir: string, play: string): Promise<Record<string, Call[]>> {
+  return Object.fromEntries((await readCompressed<[string, Call[]][]>(questionsPath(dir, play))) ?? []);
+}

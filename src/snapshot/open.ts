@@ -1,0 +1,79 @@
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import { LRUCache } from "lru-cache";
+import { type Design, paramsOf, REPLICATE, valuesOn } from "../scenario/sweep.js";
+import { InputError } from "../support/errors.js";
+import { inOrder, upTo } from "../support/ordered.js";
+import { DamagedChunk } from "./chunk.js";
+import type { Snapshot, StoredManifest, StoredPoint, SweepInfo } from "./format.js";
+import { MANIFEST, pointsPath } from "./layout.js";
+import { readManifest } from "./manifest.js";
+import { readMatches, readQuestions } from "./matches.js";
+import { type ChunkPlace, readPointChunk, readSummaries } from "./points.js";
+
+function sweepOf({ axes, hypercube, replicates }: Design): SweepInfo {
+  const described: SweepInfo["axes"] = axes.map((axis) => ({
+    key: axis.key,
+    ...(hypercube ? {} : { values: valuesOn(axis) }),
+    ...(!Array.isArray(axis.values) && axis.values.scale === "log" ? { log: true } : {}),
+  }));
+  if (replicates > 1) described.push({ key: REPLICATE, values: [...upTo(replicates)] });
+  return { design: hypercube ? "hypercube" : "grid", axes: described };
+}
+
+export function placeOf(dir: string, { id, chunkSize }: StoredManifest["results"], chunk: number): ChunkPlace {
+  return { path: pointsPath(dir, id, chunk), results: id, start: chunk * chunkSize };
+}
+
+/** Opens a snapshot for reading. Nothing but its manifest is loaded until it is asked for. */
+export async function openSnapshot(path: string): Promise<Snapshot> {
+  const dir = resolve(path);
+  const stored = await readManifest(dir);
+  if (stored === undefined) {
+    const why = existsSync(dir) ? `it has no ${MANIFEST}` : "there is no such folder";
+    throw new InputError(`${path} is not a snapshot: ${why}. A snapshot is the folder that \`deme run\` writes.`);
+  }
+  let sweep: SweepInfo | undefined;
+  const manifest = {
+    ...stored,
+    get sweep(): SweepInfo {
+      sweep ??= sweepOf(stored.design);
+      return sweep;
+    },
+  };
+  const { chunkSize } = stored.results;
+  const chunks = Math.ceil(stored.points / chunkSize);
+
+  const load = async <T>(chunk: number, reader: (place: ChunkPlace) => Promise<T>): Promise<T> => {
+    const place = placeOf(dir, stored.results, chunk);
+    const content = await reader(place);
+    if (content === undefined && stored.complete) throw new DamagedChunk(place.path, "it is missing");
+    return content;
+  };
+  const recent = new LRUCache<number, StoredPoint[]>({ max: 2 });
+
+  return {
+    dir,
+    manifest,
+    paramsAt: paramsOf(stored.design),
+    async point(index) {
+      if (!Number.isInteger(index) || index < 0 || index >= stored.points) return undefined;
+      const chunk = Math.floor(index / chunkSize);
+      const points = recent.get(chunk) ?? (await load(chunk, readPointChunk))?.points;
+      recent.set(chunk, points);
+      return points?.[index % chunkSize];
+    },
+    async *points() {
+      for (const chunk of upTo(chunks)) yield* (await load(chunk, readPointChunk))?.points ?? [];
+    },
+    async *summaries() {
+      if (!stored.evolves) return;
+      for await (const batch of inOrder(upTo(chunks), 2, (chunk) => load(chunk, readSummaries))) if (batch) yield batch;
+    },
+    async *matches(id, seated) {
+      const play = stored.plays.find((each) => each.id === id);
+      if (play) yield* readMatches(dir, play, seated);
+    },
+    questions: async (id) => (stored.plays.some((each) => each.id === id) ? readQuestions(dir, id) : {}),
+  };
+}
