@@ -1,0 +1,61 @@
+// What commands share: output, flags and interruption.
+import { once } from "node:events";
+import { InvalidArgumentError } from "commander";
+import { parseNumber } from "../input/number.js";
+
+export interface Style {
+  colour: boolean;
+  width: number;
+}
+
+/** How to lay out text for standard output. A pipe gets no colour and a fixed width. */
+export function outputStyle(): Style {
+  const { isTTY, columns } = process.stdout;
+  const colour = Boolean(isTTY) && !process.env.NO_COLOR && process.env.TERM !== "dumb";
+  return { colour, width: isTTY && columns > 0 ? columns : 100 };
+}
+
+/** Writes to standard output no faster than it is read. */
+export async function print(text: string): Promise<void> {
+  if (!process.stdout.write(text)) await once(process.stdout, "drain");
+}
+
+export function warn(message: string): void {
+  console.error(`warning: ${message}`);
+}
+
+/** Reads a flag's value as a whole number. */
+export function wholeFlag(least: number, most = Number.MAX_SAFE_INTEGER): (text: string) => number {
+  return (text) => {
+    const value = parseNumber(text);
+    if (value !== undefined && Number.isInteger(value) && value >= least && value <= most) return value;
+    const range = most < Number.MAX_SAFE_INTEGER ? `from ${least} to ${most}` : `of at least ${least}`;
+    throw new InvalidArgumentError(`Give a whole number ${range}.`);
+  };
+}
+
+/** Reads a flag's value as a number of at least 0. */
+export function amountFlag(text: string): number {
+  const value = parseNumber(text);
+  if (value !== undefined && value >= 0 && Number.isFinite(value)) return value;
+  throw new InvalidArgumentError("Give a number of at least 0.");
+}
+
+/** Collects a flag that may be given many times. */
+export function repeatedFlag(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}
+
+/** Aborts on Ctrl-C or a request to terminate, so that work can stop cleanly. A second one ends the process at once. */
+export function interruption(): AbortSignal {
+  const controller = new AbortController();
+  let first = 0;
+  const onSignal = (): void => {
+    // Under `npm start` one key press arrives twice: from the terminal, and passed on by npm.
+    if (controller.signal.aborted && Date.now() - first > 300) process.exit(130);
+    first ||= Date.now();
+    controller.abort();
+  };
+  process.on("SIGINT", onSignal).on("SIGTERM", onSignal);
+  return controller.signal;
+}
