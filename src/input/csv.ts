@@ -1,0 +1,81 @@
+// Delimited text as cells, each row with its line.
+import { CsvError, parse } from "csv-parse/sync";
+import { InputError } from "../support/errors.js";
+
+export interface Row {
+  /** The line of the file on which it starts, from 1. */
+  line: number;
+  cells: string[];
+}
+
+/** Earlier ones win a tie: a file parted by semicolons is often full of decimal commas, and seldom the reverse. */
+const DELIMITERS = ["\t", ";", "|", ","];
+/** For a file of one column, where a comma can only be decimal. Text never holds this character. */
+export const NO_DELIMITER = "\0";
+const SAMPLE_ROWS = 100;
+export const MAX_COLUMNS = 20_000;
+
+/** The delimiter under which the first rows score highest, with those rows. */
+export function sniff(text: string, file: string, score: (rows: Row[]) => number): { delimiter: string; rows: Row[] } {
+  const opening = text.slice(0, 2 ** 20);
+  let best = { delimiter: ",", rows: [] as Row[], score: Number.NEGATIVE_INFINITY };
+  for (const delimiter of DELIMITERS) {
+    const rows: Row[] = [];
+    try {
+      eachRow(opening, file, delimiter, (row) => rows.push(row), SAMPLE_ROWS);
+    } catch (error) {
+      // A wrong delimiter, or the sample's end, can break a quoted cell. The full reading reports true faults.
+      if (!(error instanceof InputError)) throw error;
+    }
+    if (rows.length === 0) continue;
+    const candidate = { delimiter, rows, score: score(rows) };
+    if (candidate.score > best.score) best = candidate;
+  }
+  return best;
+}
+
+/** Calls `visit` with each row that holds anything, its cells trimmed. */
+export function eachRow(
+  text: string,
+  file: string,
+  delimiter: string,
+  visit: (row: Row) => void,
+  lastLine?: number,
+): void {
+  let line = 1;
+  try {
+    parse(text, {
+      delimiter,
+      record_delimiter: "\n",
+      relax_column_count: true,
+      relax_quotes: true,
+      trim: true,
+      to_line: lastLine,
+      on_record(record: string[], { lines }) {
+        if (record.length > MAX_COLUMNS)
+          throw new InputError(`${file}:${line}: this row has more than ${MAX_COLUMNS} cells.`);
+        const cells = record.map((cell) => cell.trim());
+        if (cells.some((cell) => cell !== "")) visit({ line, cells });
+        line = lines + 1;
+        return null;
+      },
+    });
+  } catch (error) {
+    if (!(error instanceof CsvError)) throw error;
+    const cause =
+      error.code === "CSV_QUOTE_NOT_CLOSED"
+        ? "a quote that opens in this row is never closed"
+        : "the quotes in this row do not pair up";
+    throw new InputError(`${file}:${line}: ${cause}.`);
+  }
+}
+
+/** How many cells a row has, without the empty ones at its end. */
+export function widthOf({ cells }: Row): number {
+  return cells.findLastIndex((cell) => cell !== "") + 1;
+}
+
+/** What to add to a complaint about a row with too many cells. */
+export function splitCellHint(delimiter: string): string {
+  return delimiter === "," ? " A decimal comma, or a comma in text, needs quotes around its cell." : "";
+}

@@ -1,0 +1,122 @@
+// The reader of a matrix saved from a spreadsheet, with names in its first row and its first column.
+import { InputError } from "../support/errors.js";
+import { LIMITS, requireWithin } from "../support/limits.js";
+import { eachRow, type Row, sniff, splitCellHint, widthOf } from "./csv.js";
+import { quoted, tidy } from "./names.js";
+import { type DecimalMark, parseNumber } from "./number.js";
+import { shownPath } from "./paths.js";
+import { numberReader, type Sheet } from "./rows.js";
+import { readTextFile } from "./text.js";
+
+export interface NamedMatrix {
+  /** The file, as messages name it. */
+  file: string;
+  headerLine: number;
+  columnNames: string[];
+  rows: { line: number; name: string; values: number[] }[];
+}
+
+/** Room for the most types, with 40 characters a number. */
+const MAX_BYTES = 40 * LIMITS.types ** 2;
+
+export function readMatrix(path: string, decimal?: DecimalMark): NamedMatrix {
+  return parseMatrix(readTextFile(path, MAX_BYTES), shownPath(path), decimal);
+}
+
+export function parseMatrix(text: string, file: string, decimal?: DecimalMark): NamedMatrix {
+  const { delimiter } = sniff(
+    text,
+    file,
+    (rows) => rows.flatMap(({ cells }) => cells.slice(1)).filter(isNumber).length,
+  );
+  const grid: Row[] = [];
+  eachRow(text, file, delimiter, (row) => {
+    // Besides names there may be a header, and a title of a few lines.
+    requireWithin(grid.push(row), LIMITS.types + 100, `or more rows in ${file}`);
+  });
+  const sheet = matrixSheet(withoutMargin(grid), file, splitCellHint(delimiter));
+  if (decimal === undefined) refusePayoffPairs(sheet);
+  const columns = sheet.columns.map((_, column) => column).slice(1);
+  const read = numberReader(sheet, columns, decimal);
+  return {
+    file,
+    headerLine: sheet.headerLine,
+    columnNames: sheet.columns.slice(1),
+    rows: sheet.rows.map((row) => ({
+      line: row.line,
+      name: tidy(row.cells[0]),
+      values: columns.map((column) => read(row, column)),
+    })),
+  };
+}
+
+function isNumber(cell: string): boolean {
+  return parseNumber(cell, ".") !== undefined;
+}
+
+/** Drops the title, and the empty columns to the left of a table that does not start in a sheet's corner. */
+function withoutMargin(grid: readonly Row[]): Row[] {
+  const body = grid.filter(({ cells }) => cells.filter(Boolean).length > 1);
+  const margin = Math.min(...body.map(({ cells }) => cells.findIndex(Boolean)));
+  return grid.map(({ line, cells }) => ({ line, cells: cells.slice(margin) })).filter((row) => widthOf(row) > 0);
+}
+
+function matrixSheet(grid: readonly Row[], file: string, hint: string): Sheet {
+  const start = headerIndex(grid);
+  const [header, ...rows] = grid.slice(start);
+  if (rows.length === 0 || widthOf(rows[0]) < 2) {
+    throw new InputError(
+      `${file} holds no table. It needs names in its first row and first column, and a payoff in each other cell.`,
+    );
+  }
+  const names = header.cells.slice(0, widthOf(header)).map(tidy);
+  // R, and many people, leave out the corner cell.
+  const cornerless =
+    names[0] !== "" &&
+    names.length === widthOf(rows[0]) - 1 &&
+    rows.every((row) => widthOf(row) === names.length + 1) &&
+    rows.some(({ cells }) => tidy(cells[0]) === names[0]);
+  const columns = cornerless ? ["", ...names] : names;
+  const unnamed = columns.indexOf("", 1);
+  if (unnamed > 0) throw new InputError(`${file}:${header.line}: column ${unnamed + 1} has no name.`);
+  for (const row of rows) {
+    if (row.cells[0] === "") throw new InputError(`${file}:${row.line}: this row has no name in its first cell.`);
+    const payoffs = widthOf(row) - 1;
+    if (payoffs === columns.length - 1) continue;
+    const cause = `${quoted(row.cells[0])} has ${payoffs} payoffs, and line ${header.line} names ${columns.length - 1} types.`;
+    throw new InputError(`${file}:${row.line}: ${cause}${payoffs >= columns.length ? hint : ""}`);
+  }
+  return { file, headerLine: header.line, columns, rows };
+}
+
+/** The row that names the most of the rows below it; failing that, the last one above the payoffs. */
+function headerIndex(grid: readonly Row[]): number {
+  const below = new Set<string>();
+  let [best, most] = [-1, 0];
+  for (let at = grid.length - 1; at >= 0; at--) {
+    const named = new Set(grid[at].cells.filter((cell) => below.has(cell.toLowerCase()))).size;
+    if (named > 0 && named >= most) [best, most] = [at, named];
+    if (grid[at].cells[0] !== "") below.add(grid[at].cells[0].toLowerCase());
+  }
+  if (best >= 0) return best;
+  const width = widthOf(grid.at(-1) ?? { line: 0, cells: [] });
+  const first = grid.findIndex(
+    (row) => widthOf(row) >= width && row.cells[0] !== "" && row.cells.slice(1).some(isNumber),
+  );
+  return Math.max(first - 1, 0);
+}
+
+/** Textbooks put both players' payoffs in a cell, as `0,5` across from `5,0`. That must not pass for 0.5 and 5.0. */
+function refusePayoffPairs({ file, rows }: Sheet): void {
+  const pair = (row: number, column: number): string[] | undefined =>
+    /^\(?(-?[\d.]+), ?(-?[\d.]+)\)?$/.exec(rows[row]?.cells[column + 1] ?? "")?.slice(1);
+  const mirrored = (row: number, column: number): boolean => {
+    const own = pair(row, column);
+    return own !== undefined && own.join() === pair(column, row)?.reverse().join();
+  };
+  if (rows.length < 2 || !rows.every((_, row) => rows.every((_, column) => mirrored(row, column)))) return;
+  throw new InputError(
+    `${file}:${rows[0].line}: cells such as ${quoted(rows[0].cells[2])} look like both players' payoffs. ` +
+      'Give only the row player\'s, or set decimal: "," if these are decimal commas.',
+  );
+}

@@ -1,0 +1,36 @@
+// Names as people type them.
+
+/** Without the differences that cannot be seen: outer and repeated spaces, zero-width marks, composed accents. */
+export function tidy(text: string): string {
+  if (/^[!-~]*$/.test(text)) return text;
+  return text
+    .normalize("NFC")
+    .replace(/[\u200B\u200E\u200F\u2060\uFEFF]/g, "")
+    .replace(/\s+/g, " ")
+    .trim();
+}
+
+/** Equal for names that differ only in letter case, character width or spacing. */
+export function folded(text: string): string {
+  return tidy(text).normalize("NFKC").toUpperCase().toLowerCase();
+}
+
+/** Where `name` stands among `names`: those spelled exactly so, else in another case, else with other separators. */
+export function placesOf(name: string, names: readonly string[]): number[] {
+  for (const form of [tidy, folded, (text: string) => folded(text).replace(/[\s_-]/g, "")]) {
+    const wanted = form(name);
+    const places = names.flatMap((other, place) => (form(other) === wanted ? [place] : []));
+    if (places.length > 0) return places;
+  }
+  return [];
+}
+
+/** A value in a message, in quotes and cut to a readable length. */
+export function quoted(text: string): string {
+  return JSON.stringify(text.length > 60 ? `${text.slice(0, 57)}...` : text);
+}
+
+/** The first few items of a list, and how many more there are. */
+export function listed(items: readonly string[], most = 12, total = items.length): string {
+  return items.slice(0, most).join(", ") + (total > most ? `, and ${total - most} more` : "");
+}

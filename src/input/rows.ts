@@ -1,0 +1,129 @@
+// The reader of data files with named columns: CSV with any usual delimiter, and JSON Lines.
+import { InputError, type KeyPath } from "../support/errors.js";
+import { LIMITS } from "../support/limits.js";
+import { suggest } from "../support/suggest.js";
+import { eachRow, NO_DELIMITER, type Row, sniff, splitCellHint, widthOf } from "./csv.js";
+import { jsonRows, looksLikeJson } from "./json-rows.js";
+import { folded, placesOf, quoted, tidy } from "./names.js";
+import { type DecimalMark, decimalMarkFor, numberProblem, parseNumber, readsTwoWays } from "./number.js";
+import { shownPath } from "./paths.js";
+import { readTextFile } from "./text.js";
+
+export type { Row };
+
+export interface Sheet {
+  /** The file, as messages name it. */
+  file: string;
+  /** The line that names the columns. */
+  headerLine: number;
+  columns: string[];
+  /** Each has a trimmed cell for every column, empty where the file has none. */
+  rows: Row[];
+}
+
+/** Reads a data file. `expected` names columns that it should have, which tells the header from a title above it. */
+export function readRows(path: string, expected: readonly string[] = []): Sheet {
+  return parseRows(readTextFile(path, LIMITS.dataFileBytes), shownPath(path), expected);
+}
+
+export function parseRows(text: string, file: string, expected: readonly string[] = []): Sheet {
+  if (text.trim() === "") throw new InputError(`${file} is empty.`);
+  const isJson = looksLikeJson(text) || /\.(jsonl?|ndjson)$/i.test(file);
+  const sheet = isJson ? { file, headerLine: 1, ...jsonRows(text, file) } : csvSheet(text, file, expected);
+  if (sheet.rows.length === 0) throw new InputError(`${file} has no rows below its header.`);
+  return sheet;
+}
+
+/** The index of a column, whatever its letter case and spacing. Undefined if there is none. */
+export function findColumn(sheet: Sheet, name: string, key?: KeyPath): number | undefined {
+  const places = placesOf(name, sheet.columns);
+  if (places.length < 2) return places[0];
+  const numbers = places.map((place) => place + 1).join(" and ");
+  throw new InputError(`${sheet.file}:${sheet.headerLine}: columns ${numbers} are both named ${quoted(name)}.`, key);
+}
+
+/** The index of a column that must be there. */
+export function columnOf(sheet: Sheet, name: string, key?: KeyPath): number {
+  const column = findColumn(sheet, name, key);
+  if (column !== undefined) return column;
+  const hint = suggest(name, sheet.columns.filter(Boolean));
+  throw new InputError(`${sheet.file}:${sheet.headerLine}: there is no column ${quoted(name)}. ${hint}`, key);
+}
+
+/** A complaint about one cell, with its file, line and column. */
+export function cellError(sheet: Sheet, row: Row, column: number, cause: string): InputError {
+  return new InputError(`${sheet.file}:${row.line}: in column ${quoted(sheet.columns[column])}, ${cause}`);
+}
+
+/** Whether a cell holds one of the usual ways to write "no value". */
+export function isMissing(cell: string): boolean {
+  return /^(|na|n\/a|#n\/a|<na>|nan|null|none|-|–|—)$/i.test(cell);
+}
+
+/**
+ * Reads the numbers of these columns, and throws for a cell that holds none. Without `decimal`, a number such as `1,250`
+ * is read as the columns' other numbers show it should be, and is refused if they do not.
+ */
+export function numberReader(
+  sheet: Sheet,
+  columns: readonly number[],
+  decimal?: DecimalMark,
+): (row: Row, column: number) => number {
+  const settled = new Map<DecimalMark, DecimalMark | undefined>();
+  function* numerals(): Generator<string> {
+    for (const { cells } of sheet.rows) for (const column of columns) yield cells[column];
+  }
+  function read(cell: string): number | undefined {
+    if (decimal !== undefined || !readsTwoWays(cell)) return parseNumber(cell, decimal);
+    const mark = cell.includes(",") ? "," : ".";
+    if (!settled.has(mark)) settled.set(mark, decimalMarkFor(mark, numerals()));
+    return settled.get(mark) && parseNumber(cell, settled.get(mark));
+  }
+  return (row, column) => {
+    const value = read(row.cells[column]);
+    if (value === undefined) throw cellError(sheet, row, column, numberProblem(row.cells[column]));
+    return value;
+  };
+}
+
+function csvSheet(text: string, file: string, expected: readonly string[]): Sheet {
+  const sample = sniff(text, file, (rows) => headerOf(rows, expected).score);
+  const header = headerOf(sample.rows, expected).row;
+  const delimiter = header?.cells.length === 1 ? NO_DELIMITER : sample.delimiter;
+  const columns = header?.cells.map(tidy) ?? [];
+  const rows: Row[] = [];
+  let short: Row | undefined;
+  eachRow(text, file, delimiter, (row) => {
+    if (!header || row.line <= header.line) return;
+    // Files joined end to end repeat their header.
+    if (row.cells[0] === header.cells[0] && columns.every((name, at) => folded(row.cells[at] ?? "") === folded(name)))
+      return;
+    if (widthOf(row) > columns.length) {
+      const cause = `this row has ${widthOf(row)} cells and the header has ${columns.length}.${splitCellHint(delimiter)}`;
+      throw new InputError(`${file}:${row.line}: ${cause}`);
+    }
+    short = row.cells.length < widthOf(header) ? row : undefined;
+    while (row.cells.length < columns.length) row.cells.push("");
+    rows.push(row);
+  });
+  if (short && !text.endsWith("\n"))
+    throw new InputError(`${file}:${short.line}: the file ends in the middle of this row.`);
+  return { file, headerLine: header?.line ?? 1, columns, rows };
+}
+
+/** The first row that names the most expected columns; failing that, the first that is about as full as the rows below. */
+function headerOf(rows: readonly Row[], expected: readonly string[]): { row: Row | undefined; score: number } {
+  const filled = rows.map(({ cells }) => cells.filter(Boolean).length);
+  const usual = filled.toSorted((a, b) => a - b)[filled.length >> 1];
+  let best: { row: Row | undefined; score: number } = { row: undefined, score: -1 };
+  rows.forEach((row, at) => {
+    const named = expected.filter((name) => placesOf(name, row.cells).length > 0).length;
+    const full = filled[at] >= usual - (row.cells[0] === "" ? 1 : 0);
+    const wordy = row.cells.some((cell) => cell !== "" && parseNumber(cell) === undefined);
+    const alike = rows.filter(({ cells }) => cells.length === row.cells.length).length;
+    const shape = full && wordy ? 1 + (row.cells.length > 1 ? alike / (rows.length + 1) : 0) : 0;
+    const score = 2 * named + shape;
+    if (score > best.score) best = { row, score };
+  });
+  return best;
+}
