@@ -1,0 +1,96 @@
+// Payoff tables of every shape as grids with named rows and columns, for the terminal and the figures alike.
+import { columnOf } from "../dynamics/structure/face.js";
+import type { StoredPoint } from "../snapshot/format.js";
+import { compositionCount, compositions, countsOf, membersOf } from "../table/compositions.js";
+import { type Bimatrix, isBimatrix, type PayoffTable } from "../table/table.js";
+import { type Cast, foremost } from "./population.js";
+import { count } from "./words/numbers.js";
+
+export interface PayoffCell {
+  value: number;
+  /** The 90% interval, where tables were drawn. */
+  interval?: [number, number];
+  /** The types of the whole group. */
+  group: number[];
+}
+
+export interface PayoffGrid {
+  /** Whose payoffs these are, where there are two populations. */
+  population?: number;
+  /** The type that earns each row. */
+  rows: number[];
+  /** The types that it meets in each column. */
+  columns: number[][];
+  cells: PayoffCell[][];
+  /** What was left out to keep it readable. */
+  omitted?: string;
+}
+
+/** "b", or "2 × a + b" for several co-players. */
+export function companyText(members: readonly number[], names: readonly string[]): string {
+  return countsOf(members, names.length)
+    .flatMap((players, type) => (players === 0 ? [] : [players > 1 ? `${players} × ${names[type]}` : names[type]]))
+    .join(" + ");
+}
+
+/** The `most` types of a population that end largest. */
+export function largest(point: StoredPoint, population: readonly number[], most: number): number[] {
+  return foremost(population, most, (type) => point.evolution?.shares[type] ?? 0);
+}
+
+export function fewerTypesText(shown: number, all: number): string | undefined {
+  return shown < all ? `Only the ${shown} types that end largest are shown, of ${count(all)}.` : undefined;
+}
+
+/** `place` counts through the payoffs, and on through the column player's between two populations. */
+function cellAt({ certainty }: StoredPoint, value: number, place: number, group: number[]): PayoffCell {
+  return { value, group, interval: certainty && [certainty.payoffs.low[place], certainty.payoffs.high[place]] };
+}
+
+function tableGrid(point: StoredPoint, table: PayoffTable, cast: Cast, most: number): PayoffGrid {
+  const rows = largest(point, cast.populations[0], most);
+  const company = table.groupSize - 1;
+  const whole = compositionCount(rows.length, company) <= most;
+  const columns = whole
+    ? Array.from(compositions(rows.length, company), (counts) => membersOf(counts).map((place) => rows[place]))
+    : rows.map((type) => new Array<number>(company).fill(type));
+  const width = compositionCount(table.types, company);
+  const cells = rows.map((type) =>
+    columns.map((members) => {
+      const place = type * width + columnOf(table.types, members);
+      return cellAt(point, table.payoffs[place], place, [type, ...members]);
+    }),
+  );
+  const mixed = whole ? undefined : `Of ${count(width)} sets of co-players, only those of a single type are shown.`;
+  const omitted = [fewerTypesText(rows.length, table.types), mixed].filter(Boolean).join(" ");
+  return { rows, columns, cells, omitted: omitted || undefined };
+}
+
+function bimatrixGrids(point: StoredPoint, table: Bimatrix, cast: Cast, most: number): PayoffGrid[] {
+  const sides = cast.populations.map((population) => largest(point, population, most));
+  return [table.rowPayoffs, table.columnPayoffs].map((payoffs, population) => ({
+    population,
+    rows: sides[population],
+    columns: sides[1 - population].map((other) => [other]),
+    cells: sides[population].map((type) =>
+      sides[1 - population].map((other) => {
+        const place = Math.min(type, other) * table.columns + Math.max(type, other) - table.rows;
+        return cellAt(point, payoffs[place], population * payoffs.length + place, [type, other]);
+      }),
+    ),
+    omitted: fewerTypesText(sides.flat().length, cast.types.length),
+  }));
+}
+
+/** One grid for each population, of at most `most` rows and columns. */
+export function payoffGrids(point: StoredPoint, cast: Cast, most: number): PayoffGrid[] {
+  const { table } = point;
+  if (!table) return [];
+  return isBimatrix(table) ? bimatrixGrids(point, table, cast, most) : [tableGrid(point, table, cast, most)];
+}
+
+/** The chance that one mutant takes over, as [resident][mutant], from the dynamics that work it out. */
+export function fixationOf({ evolution }: StoredPoint, cast: Cast): (number | null)[][] | undefined {
+  const fixation = evolution?.extras?.fixation;
+  return Array.isArray(fixation) && cast.populations.length === 1 ? fixation : undefined;
+}

@@ -1,0 +1,65 @@
+// What several points that ended alike have in common.
+import type { Outcome } from "../../dynamics/evolution.js";
+import type { Verdict } from "../../evidence/source.js";
+import type { PointSummary, StoredPoint } from "../../snapshot/format.js";
+
+/** The least and the greatest value of each type. */
+export interface Extent {
+  low: number[];
+  high: number[];
+}
+
+export interface Finding {
+  outcome: Outcome;
+  members: number[];
+  leaders: number[];
+  verdict?: Verdict;
+  points: number;
+  shares: Extent;
+  lead?: Extent;
+}
+
+export function summaryOf({ index, evolution, certainty }: StoredPoint): PointSummary | undefined {
+  return evolution && { ...evolution, index, lead: certainty?.lead, verdict: certainty?.verdict };
+}
+
+export function findingOf({ outcome, members, leaders, verdict, shares, lead }: PointSummary): Finding {
+  const extent = (values: Float64Array): Extent => ({ low: [...values], high: [...values] });
+  return { outcome, members, leaders, verdict, points: 1, shares: extent(shares), lead: lead && extent(lead) };
+}
+
+export function sameTypes(a: readonly number[], b: readonly number[]): boolean {
+  return a.length === b.length && a.every((type) => b.includes(type));
+}
+
+type Ending = Pick<Finding, "outcome" | "members" | "leaders" | "verdict">;
+
+/** Whether one sentence is true of both. It names neither who is left in an unsettled run nor every contender. */
+export function endsAlike(a: Ending, b: Ending): boolean {
+  return (
+    a.outcome === b.outcome &&
+    a.verdict?.kind === b.verdict?.kind &&
+    (a.outcome === "neutral" || a.outcome === "cycle" || sameTypes(a.leaders, b.leaders)) &&
+    (a.outcome === "unsettled" || sameTypes(a.members, b.members)) &&
+    (!a.verdict || !b.verdict || a.verdict.kind === "undecided" || sameTypes(a.verdict.types, b.verdict.types))
+  );
+}
+
+function widen(extent: Extent, values: Float64Array): void {
+  for (let type = 0; type < values.length; type++) {
+    if (values[type] < extent.low[type]) extent.low[type] = values[type];
+    if (values[type] > extent.high[type]) extent.high[type] = values[type];
+  }
+}
+
+/** Counts a point into the finding that it fits, or into a new one. */
+export function absorb(findings: Finding[], point: PointSummary): void {
+  const finding = findings.find((known) => endsAlike(known, point));
+  if (!finding) {
+    findings.push(findingOf(point));
+    return;
+  }
+  finding.points++;
+  widen(finding.shares, point.shares);
+  if (finding.lead && point.lead) widen(finding.lead, point.lead);
+}

@@ -1,0 +1,70 @@
+// Counts how a sweep's points ended, in memory that does not grow with the sweep.
+import type { Outcome } from "../../dynamics/evolution.js";
+import type { Manifest, PointSummary } from "../../snapshot/format.js";
+import { sameTypes } from "./finding.js";
+import { positionsOf, sizesOf } from "./lattice.js";
+
+/** What the draws said, in points. */
+export interface VerdictCounts {
+  /** They name the winner that the estimated payoffs give. */
+  agree: number;
+  /** They name another winner. */
+  differ: number;
+  tie: number;
+  undecided: number;
+}
+
+/** The points with one outcome and, for a takeover, one winner. */
+export interface Region {
+  outcome: Outcome;
+  winners: number[];
+  points: number;
+  verdicts: VerdictCounts;
+  /** The least and greatest position of its points on each axis. They need not fill that box. */
+  low: number[];
+  high: number[];
+}
+
+export function noVerdicts(): VerdictCounts {
+  return { agree: 0, differ: 0, tie: 0, undecided: 0 };
+}
+
+/** Takes points in any order. `result` lists takeovers first, each part from the largest region down. */
+export function createTally(manifest: Manifest): { add(point: PointSummary): void; result(): Region[] } {
+  const sizes = sizesOf(manifest);
+  const regions = new Map<string, Region>();
+  let last: Region | undefined;
+
+  function regionOf({ outcome, members, index }: PointSummary): Region {
+    // Neighbours mostly end alike, which saves making a key for each of a million points.
+    if (last?.outcome === outcome && (outcome !== "takeover" || sameTypes(last.winners, members))) return last;
+    const winners = outcome === "takeover" ? members : [];
+    const key = `${outcome} ${winners}`;
+    last = regions.get(key);
+    if (!last) {
+      const [low, high] = [positionsOf(sizes, index), positionsOf(sizes, index)];
+      last = { outcome, winners, points: 0, verdicts: noVerdicts(), low, high };
+      regions.set(key, last);
+    }
+    return last;
+  }
+
+  return {
+    add(point) {
+      const region = regionOf(point);
+      region.points++;
+      const { verdict } = point;
+      if (verdict?.kind === "winner") region.verdicts[sameTypes(verdict.types, point.leaders) ? "agree" : "differ"]++;
+      else if (verdict) region.verdicts[verdict.kind]++;
+      const positions = positionsOf(sizes, point.index);
+      for (let axis = 0; axis < sizes.length; axis++) {
+        region.low[axis] = Math.min(region.low[axis], positions[axis]);
+        region.high[axis] = Math.max(region.high[axis], positions[axis]);
+      }
+    },
+    result: () =>
+      [...regions.values()].sort(
+        (a, b) => Number(b.outcome === "takeover") - Number(a.outcome === "takeover") || b.points - a.points,
+      ),
+  };
+}

@@ -1,0 +1,108 @@
+import type { Snapshot, StoredPoint } from "../../snapshot/format.js";
+import { companyText, fewerTypesText, fixationOf, largest, type PayoffGrid, payoffGrids } from "../payoffs.js";
+import { castOf, POPULATION_NAMES, peakOf } from "../population.js";
+import { count, decimal } from "../words/numbers.js";
+import { settingText } from "../words/phrases.js";
+import { pointSentences, sharesTable } from "../words/point.js";
+import { structureLists } from "../words/structure.js";
+import { chartLines, MOST_LINES } from "./chart.js";
+import { blocks, bullets, paragraph, type Style, tableLines } from "./layout.js";
+
+const MOST_TYPES = 26;
+const MOST_COLUMNS = 12;
+
+function payoffLines(grid: PayoffGrid, labels: string[], marks: string[], style: Style): string[] {
+  const drawn = grid.cells[0][0].interval !== undefined;
+  const whose = grid.population === undefined ? "" : ` of the ${POPULATION_NAMES[grid.population]}`;
+  const rows = grid.rows.flatMap((type, row) => {
+    const cells = grid.cells[row];
+    const values = [labels[type], ...cells.map(({ value }) => decimal(value))];
+    const intervals = cells.map(({ interval = [] }) => `[${interval.map((end) => decimal(end, 3)).join(", ")}]`);
+    return drawn ? [values, ["", ...intervals]] : [values];
+  });
+  return [
+    ...paragraph(`Payoffs${whose} per round${drawn ? ", with 90% intervals" : ""}`, style, "bold"),
+    ...tableLines(
+      { headings: ["against", ...grid.columns.map((members) => companyText(members, marks))], rows },
+      style,
+    ),
+    ...(grid.omitted ? paragraph(grid.omitted, style, "dim") : []),
+  ];
+}
+
+/** The parts of a point's text: `brief` follows the summary of a run that has no other point, and `full` is all of it. */
+export function pointBlocks(
+  snapshot: Snapshot,
+  point: StoredPoint,
+  style: Style,
+): { brief: string[][]; full: string[][] } {
+  const cast = castOf(snapshot.manifest);
+  const { evolution, trajectory, structure } = point;
+  if (!evolution) return { brief: [], full: [] };
+
+  // Letters stand for types in the chart and in the heads of columns.
+  const shown = cast.populations.map((population) => largest(point, population, MOST_TYPES));
+  const marks = [...cast.names];
+  shown.forEach((types, population) => {
+    for (const [place, type] of types.entries())
+      marks[type] = String.fromCharCode((population === 0 ? 65 : 97) + place);
+  });
+  const labels = cast.names.map((name, type) => `${marks[type]} ${name}`);
+  const omitted = fewerTypesText(shown.flat().length, cast.types.length);
+  const shares = (names: string[]): string[] => [
+    ...tableLines(sharesTable(point, shown.flat(), names), style),
+    ...(omitted ? paragraph(omitted, style, "dim") : []),
+  ];
+
+  const charts = shown.map((types, population) => {
+    if (!trajectory) return [];
+    const peaks = types.map((type) => ({ type, mark: marks[type], peak: peakOf(trajectory, type) }));
+    const lines = peaks.sort((a, b) => a.peak - b.peak).slice(-MOST_LINES);
+    const whose = shown.length > 1 ? ` of the ${POPULATION_NAMES[population]}` : "";
+    const which = lines.length < types.length ? `: the ${lines.length} types that rise highest` : "";
+    return [...paragraph(`Shares${whose} over time${which}`, style, "bold"), ...chartLines(trajectory, lines, style)];
+  });
+
+  const fixation = fixationOf(point, cast);
+  const compared = largest(point, cast.populations[0], MOST_COLUMNS);
+  const chances = (row: (number | null)[], resident: number): string[] =>
+    compared.map((mutant) => (mutant === resident || row[mutant] === null ? "" : decimal(row[mutant], 3)));
+  const fixationLines = fixation && [
+    ...paragraph("Chance that one mutant (column) takes over from a resident (row)", style, "bold"),
+    ...tableLines(
+      {
+        headings: ["mutant", ...compared.map((type) => marks[type])],
+        rows: compared.map((resident) => [labels[resident], ...chances(fixation[resident], resident)]),
+      },
+      style,
+    ),
+    ...(compared.length < cast.types.length
+      ? paragraph(fewerTypesText(compared.length, cast.types.length) ?? "", style, "dim")
+      : []),
+  ];
+
+  const { findings, notes } = pointSentences(point, cast.names);
+  const noteLines = notes.flatMap((note) => paragraph(note, style, "dim"));
+  const lists = structureLists(structure ?? {}, cast.names).flatMap(({ title, items }) => [
+    ...paragraph(title, style, "bold"),
+    ...bullets(items, style),
+  ]);
+  return {
+    brief: [noteLines, shares(fixation ? labels : cast.names), fixationLines ?? [], lists],
+    full: [
+      [...findings.flatMap((sentence) => paragraph(sentence, style)), ...noteLines],
+      ...charts,
+      shares(labels),
+      ...payoffGrids(point, cast, MOST_COLUMNS).map((grid) => payoffLines(grid, labels, marks, style)),
+      fixationLines ?? [],
+      lists,
+    ],
+  };
+}
+
+/** One point in full: how it ended, its trajectory, shares, payoffs and structure. */
+export function pointText(snapshot: Snapshot, point: StoredPoint, style: Style): string {
+  const { name, points } = snapshot.manifest;
+  const title = points > 1 ? `${name}, point ${point.index} (of ${count(points)}): ${settingText(point.params)}` : name;
+  return blocks(paragraph(title, style, "bold"), ...pointBlocks(snapshot, point, style).full);
+}

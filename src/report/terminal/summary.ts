@@ -1,0 +1,56 @@
+import type { Snapshot } from "../../snapshot/format.js";
+import { accountOf } from "../account.js";
+import type { Answer } from "../words/answer.js";
+import {
+  blocks,
+  bullets,
+  columnsOf,
+  padded,
+  paint,
+  paragraph,
+  printable,
+  type Style,
+  tableLines,
+  wrapped,
+} from "./layout.js";
+import { pointBlocks } from "./point.js";
+
+/** Each row's place beside its findings, or above them when places are too long for that. */
+function answerLines({ whereHeading, rows }: Answer, style: Style): string[] {
+  if (rows.length === 0) return [];
+  const widest = Math.max(
+    ...[whereHeading, ...rows.map(({ where }) => where)].map((text) => columnsOf(printable(text))),
+  );
+  const beside = widest + 2 <= style.width * 0.4;
+  const indent = beside ? widest + 2 : 2;
+  const lines = [
+    paint(beside ? `${padded(printable(whereHeading), indent)}Outcome` : printable(whereHeading), "dim", style),
+  ];
+  rows.forEach(({ where, what, sure, doubtful }, place) => {
+    const label = where === rows[place - 1]?.where && rows[place].point !== undefined ? "" : where;
+    const findings = [
+      ...wrapped(what, style.width - indent),
+      ...(sure ? wrapped(sure, style.width - indent - 2) : []).map(
+        (line) => `  ${paint(line, doubtful ? "warning" : "dim", style)}`,
+      ),
+    ];
+    if (!beside && label) lines.push(...paragraph(label, style, "bold"));
+    lines.push(...findings.map((line, row) => padded(beside && row === 0 ? printable(label) : "", indent) + line));
+  });
+  return lines;
+}
+
+/** A run in plain words: who takes over where, how surely, on what evidence and at what cost. */
+export async function summaryText(snapshot: Snapshot, style: Style): Promise<string> {
+  const account = await accountOf(snapshot);
+  const only = snapshot.manifest.points === 1 ? await snapshot.point(0) : undefined;
+  return blocks(
+    [...paragraph(account.name, style, "bold"), ...paragraph(account.outline, style, "dim")],
+    account.incomplete === undefined ? [] : paragraph(account.incomplete, style, "warning"),
+    account.answer.sentences.flatMap((sentence) => paragraph(sentence, style, "bold")),
+    answerLines(account.answer, style),
+    ...(only ? pointBlocks(snapshot, only, style).brief : []),
+    [...paragraph(account.evidence, style), ...bullets(account.notes, style)],
+    account.replies && tableLines(account.replies, style),
+  );
+}

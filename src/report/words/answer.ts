@@ -1,0 +1,167 @@
+// The answer to a study's question: who takes over, where, and how surely.
+import { REPLICATE } from "../../scenario/sweep.js";
+import type { Manifest } from "../../snapshot/format.js";
+import { castOf } from "../population.js";
+import { indexAt, sizesOf } from "../sweep/lattice.js";
+import type { Overview } from "../sweep/overview.js";
+import type { Stretch, Stretches } from "../sweep/stretches.js";
+import { noVerdicts, type Region } from "../sweep/tally.js";
+import { OUTCOME_WORDS, outcomeText, takeoverText, verdictCountsText, verdictText } from "./finding.js";
+import { count, counted, percent } from "./numbers.js";
+import { listed, valueText } from "./phrases.js";
+
+const MOST_REGIONS = 16;
+
+/** One line of the account of a sweep. */
+export interface AnswerRow {
+  where: string;
+  what: string;
+  /** What the draws say. */
+  sure?: string;
+  /** Whether the draws leave the winner open, or name another. */
+  doubtful: boolean;
+  /** The first point of the stretch that it is about. */
+  point?: number;
+}
+
+export interface Answer {
+  sentences: string[];
+  /** What `where` holds. */
+  whereHeading: string;
+  rows: AnswerRow[];
+}
+
+export function isMonotonic(values: readonly unknown[]): values is number[] {
+  if (!values.every((value) => typeof value === "number")) return false;
+  const rising = values[0] < values[values.length - 1];
+  return values.every((value, at) => at === 0 || (rising ? value > values[at - 1] : value < values[at - 1]));
+}
+
+/** The values between two positions of an axis: a range when they are numbers in order, else a list. */
+function valuesText(values: readonly unknown[], from: number, to: number): string {
+  const between = values.slice(from, to + 1);
+  if (between.length > 1 && isMonotonic(values)) return `${valueText(values[from])} to ${valueText(values[to])}`;
+  return listed(between.slice(0, 100).map(valueText), between.length > 100 ? 100 : 6);
+}
+
+function stretchText({ sweep }: Manifest, { along }: Stretches, { start, end }: Stretch): string {
+  const parts = start.map((position, axis) =>
+    valuesText(sweep.axes[axis].values ?? [], position, axis === along ? end : position),
+  );
+  return parts.length === 1 ? parts[0] : parts.map((part, axis) => `${sweep.axes[axis].key} ${part}`).join(", ");
+}
+
+function stretchRows(manifest: Manifest, stretches: Stretches, names: string[]): AnswerRow[] {
+  const sizes = sizesOf(manifest);
+  return stretches.list.flatMap((stretch) => {
+    const runs = stretch.findings.reduce((sum, { points }) => sum + points, 0);
+    const replicated = stretch.start.length < sizes.length;
+    return stretch.findings
+      .toSorted((a, b) => b.points - a.points)
+      .map((finding) => {
+        const sure = verdictText(finding, names);
+        const share = replicated ? `in ${count(finding.points)} of ${counted(runs, "replicate")}, ` : "";
+        return {
+          where: stretchText(manifest, stretches, stretch),
+          what: share + outcomeText(finding, names),
+          sure,
+          doubtful: sure !== undefined && !sure.startsWith("decided:"),
+          point: indexAt(sizes, replicated ? [...stretch.start, 0] : stretch.start),
+        };
+      });
+  });
+}
+
+function regionRows({ sweep }: Manifest, { regions, finished }: Overview, names: string[]): AnswerRow[] {
+  const sizeText = (points: number): string => `${count(points)} (${percent(points / finished)})`;
+  const bounds = ({ low, high }: Region): string[] =>
+    sweep.axes.flatMap(({ key, values }, axis) => {
+      if (sweep.design !== "grid" || !values || key === REPLICATE) return [];
+      const narrowed = high[axis] - low[axis] < values.length - 1;
+      return narrowed ? [`${key} ${valuesText(values, low[axis], high[axis])}`] : [];
+    });
+  const minor = regions.filter(({ outcome }) => outcome === "takeover").slice(MOST_REGIONS);
+  const rows = regions
+    .filter((region) => !minor.includes(region))
+    .map((region): AnswerRow => {
+      const { outcome, winners, points, verdicts } = region;
+      const what = outcome === "takeover" ? takeoverText(winners, names) : `nobody: ${OUTCOME_WORDS[outcome]}`;
+      const within = bounds(region);
+      return {
+        where: sizeText(points),
+        what: within.length > 0 ? `${what}, only within ${within.join(", ")}` : what,
+        sure: verdictCountsText(verdicts),
+        doubtful: verdicts.differ + verdicts.tie + verdicts.undecided > 0,
+      };
+    });
+  if (minor.length === 0) return rows;
+  const where = sizeText(pointsOf(minor));
+  return rows.toSpliced(MOST_REGIONS, 0, {
+    where,
+    what: `one of ${count(minor.length)} others takes over`,
+    doubtful: false,
+  });
+}
+
+function pointsOf(regions: readonly Region[]): number {
+  return regions.reduce((sum, { points }) => sum + points, 0);
+}
+
+/** "At noise 0 to 0.1, a takes over; at 0.2, b does; …", when the sweep is simple enough to tell in order. */
+function inOrder(manifest: Manifest, { stretches }: Overview, names: string[]): string | undefined {
+  const [axis] = manifest.sweep.axes;
+  if (!stretches || manifest.sweep.axes.length !== 1 || stretches.along === undefined) return undefined;
+  const parts: { from: number; to: number; what: string }[] = [];
+  for (const { start, end, findings } of stretches.list) {
+    const what =
+      findings[0].outcome === "takeover" ? takeoverText(findings[0].members, names) : "nobody has taken over";
+    const last = parts.at(-1);
+    if (last?.what === what && last.to === start[0] - 1) last.to = end;
+    else parts.push({ from: start[0], to: end, what });
+  }
+  if (parts.length > 5) return undefined;
+  return listed(
+    parts.map(
+      ({ from, to, what }, place) =>
+        `${what} at ${place === 0 ? `${axis.key} ` : ""}${valuesText(axis.values ?? [], from, to)}`,
+    ),
+  );
+}
+
+/** "a takes over at 60% of the 1,000 points, b at 30% and nobody at 10%". */
+function byShare({ regions, finished }: Overview, names: string[]): string {
+  const takeovers = regions.filter(({ outcome }) => outcome === "takeover");
+  const nobody = finished - pointsOf(takeovers);
+  const parts = takeovers.slice(0, 3).map(({ winners, points }) => ({ who: takeoverText(winners, names), points }));
+  if (takeovers.length > 3) parts.push({ who: "others take over", points: pointsOf(takeovers.slice(3)) });
+  if (nobody > 0) parts.push({ who: "nobody has taken over", points: nobody });
+  if (parts.length === 1) return `${parts[0].who} at all ${count(finished)} points`;
+  return listed(
+    parts.map(
+      ({ who, points }, place) => `${who} at ${count(points)}${place > 0 ? "" : ` of ${count(finished)} points`}`,
+    ),
+  );
+}
+
+export function answerOf(manifest: Manifest, overview: Overview): Answer {
+  const { finished, regions, stretches } = overview;
+  const { names } = castOf(manifest);
+  const swept = manifest.sweep.axes.filter(({ key }) => key !== REPLICATE);
+  if (finished === 0) return { sentences: [], whereHeading: "", rows: [] };
+  const rows = stretches ? stretchRows(manifest, stretches, names) : regionRows(manifest, overview, names);
+
+  const verdicts = noVerdicts();
+  for (const region of regions) {
+    for (const kind of ["agree", "differ", "tie", "undecided"] as const) verdicts[kind] += region.verdicts[kind];
+  }
+  const single = manifest.points === 1 && stretches !== undefined;
+  const what = single ? rows[0].what : (inOrder(manifest, overview, names) ?? byShare(overview, names));
+  const sure = single ? rows[0].sure : verdictCountsText(verdicts);
+  return {
+    sentences: sure
+      ? [`On the estimated payoffs, ${what}.`, `Allowing for noise in the evidence, the lead is ${sure}.`]
+      : [`${what.replace(/^(nobody|in \d)/, (word) => word[0].toUpperCase() + word.slice(1))}.`],
+    whereHeading: !stretches ? "Points" : swept.length === 1 ? swept[0].key : "Where",
+    rows: single ? [] : rows,
+  };
+}

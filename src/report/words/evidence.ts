@@ -1,0 +1,105 @@
+// What a run's numbers rest on, and what they cost.
+import type { Manifest, TypeInfo } from "../../snapshot/format.js";
+import { castOf } from "../population.js";
+import { count, counted, dollars, percent, span } from "./numbers.js";
+import { listed } from "./phrases.js";
+
+const SOURCES: Record<TypeInfo["source"], (types: number) => string> = {
+  live: (types) => `live play by ${counted(types, "model type")}`,
+  log: (types) => `recorded logs of ${counted(types, "type")}`,
+  profile: (types) =>
+    `${counted(types, "fitted profile")} (${types > 1 ? "stand-ins for models" : "a stand-in for a model"}, not live play)`,
+  strategy: (types) => counted(types, "classic strategy", "classic strategies"),
+  table: (types) => `a given payoff table of ${counted(types, "type")}`,
+};
+
+/** Rows of text under headings. The first column names the row, and the others hold numbers. */
+export interface TextTable {
+  headings: string[];
+  rows: string[][];
+}
+
+/** One key of a part of the scenario, which is stored as free-form JSON. */
+export function scenarioValue({ scenario }: Pick<Manifest, "scenario">, part: string, key: string): unknown {
+  const section = scenario[part];
+  return typeof section === "object" && section !== null ? (section as Record<string, unknown>)[key] : undefined;
+}
+
+/** "9 types · prisoners-dilemma · replicator dynamics · 18 points". */
+export function outlineText(manifest: Manifest): string {
+  const { types, columnTypes, points, evolves, sweep } = manifest;
+  const varies = (part: string, key: string): boolean =>
+    sweep.axes.some((axis) => [part, `${part}.${key}`].includes(axis.key));
+  const game = varies("game", "kind") ? undefined : scenarioValue(manifest, "game", "kind");
+  const dynamics = scenarioValue(manifest, "evolve", "dynamics") ?? "replicator";
+  return [
+    counted(types.length, "type") + (columnTypes ? ` against ${count(columnTypes.length)}` : ""),
+    game,
+    evolves && !varies("evolve", "dynamics") && `${dynamics} dynamics`,
+    points > 1 && `${count(points)} points${sweep.design === "hypercube" ? " of a Latin hypercube" : ""}`,
+  ]
+    .filter(Boolean)
+    .join(" · ");
+}
+
+/** "The evidence is live play by 4 model types, in 120 matches. It cost 2,400 model calls and $0.31." */
+export function evidenceText(manifest: Manifest): string {
+  const { types } = castOf(manifest);
+  const sources = Object.entries(SOURCES).flatMap(([source, words]) => {
+    const found = types.filter((type) => type.source === source).length;
+    return found > 0 ? [words(found)] : [];
+  });
+  const matches = manifest.plays.reduce((sum, play) => sum + play.matches, 0);
+  const evidence = `The evidence is ${listed(sources)}${matches > 0 ? `, with ${counted(matches, "match", "matches")} on record` : ""}.`;
+  return `${evidence} ${costText(manifest, types)}`;
+}
+
+function costText({ spent, scenario }: Manifest, types: readonly TypeInfo[]): string {
+  const live = types.filter(({ source }) => source === "live");
+  if (spent.calls === 0) return live.length > 0 ? "It took no new model calls." : "It took no model calls.";
+  const models = (scenario.models ?? {}) as Record<string, { price?: unknown } | undefined>;
+  const unpriced = [...new Set(live.map(({ factors }) => String(factors.model)))].filter(
+    (name) => !models[name]?.price,
+  );
+  const calls = counted(spent.calls, "model call");
+  if (unpriced.length === 0) return `It cost ${calls} and ${dollars(spent.usd)}.`;
+  const missing = `no price is set for ${listed(unpriced)}`;
+  return spent.usd > 0
+    ? `It cost ${calls} and at least ${dollars(spent.usd)} (${missing}).`
+    : `It took ${calls} (${missing}).`;
+}
+
+/** What a reader must know first about a run that has not finished. */
+export function incompleteText({ complete, points }: Manifest, finished: number): string | undefined {
+  if (complete) return undefined;
+  const done = `${count(finished)} of ${counted(points, "point")} ${finished === 1 ? "is" : "are"} done`;
+  return `This run has not finished: ${done}${finished > 0 ? ", and all that follows is about those alone" : ""}.`;
+}
+
+/** Replies, invalid ones, tokens and comprehension by type, over all sets of matches. Undefined if no model played. */
+export function repliesTable({ types, plays }: Manifest): TextTable | undefined {
+  const own = <T>(byName: Record<string, T> | undefined, name: string): T[] =>
+    byName && Object.hasOwn(byName, name) ? [byName[name]] : [];
+  const checked = plays.some(({ comprehension }) => Object.keys(comprehension ?? {}).length > 0);
+  const rows = types.flatMap(({ name }) => {
+    const replies = plays.flatMap((play) => own(play.replies, name));
+    const scores = plays.flatMap((play) => own(play.comprehension, name)).sort((a, b) => a - b);
+    const sum = (part: (reply: (typeof replies)[number]) => number): number =>
+      replies.reduce((total, reply) => total + part(reply), 0);
+    const [calls, invalid] = [sum((reply) => reply.calls), sum((reply) => reply.invalid)];
+    if (calls === 0 && scores.length === 0) return [];
+    const row = [
+      name,
+      count(calls),
+      calls > 0 ? `${count(invalid)} (${percent(invalid / calls)})` : "",
+      count(sum(({ tokens }) => tokens.input + tokens.cachedInput)),
+      count(sum(({ tokens }) => tokens.output + tokens.thinking)),
+    ];
+    return [checked ? [...row, scores.length > 0 ? span(scores[0], scores[scores.length - 1], percent) : ""] : row];
+  });
+  if (rows.length === 0) return undefined;
+  return {
+    headings: ["Type", "Replies", "Invalid", "Tokens in", "Tokens out", ...(checked ? ["Comprehension"] : [])],
+    rows,
+  };
+}

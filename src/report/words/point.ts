@@ -1,0 +1,57 @@
+// One point of a sweep in words.
+import type { StoredPoint } from "../../snapshot/format.js";
+import { findingOf, summaryOf } from "../sweep/finding.js";
+import type { TextTable } from "./evidence.js";
+import { outcomeText, verdictText } from "./finding.js";
+import { counted, decimal, percent, span } from "./numbers.js";
+
+/** How the point ended and how surely, then whatever qualifies that. */
+export function pointSentences(point: StoredPoint, names: readonly string[]): { findings: string[]; notes: string[] } {
+  const summary = summaryOf(point);
+  if (!summary) return { findings: [], notes: [] };
+  const finding = findingOf(summary);
+  const [what, sure] = [outcomeText(finding, names), verdictText(finding, names)];
+  const { certainty, evolution } = point;
+  const bar =
+    certainty?.confidence === undefined
+      ? undefined
+      : `A verdict must hold in ${percent(certainty.confidence)} of draws.`;
+  return {
+    findings: certainty
+      ? [
+          `On the estimated payoffs, ${what}.`,
+          `Over ${counted(certainty.draws, "table")} drawn from the evidence, the lead is ${sure}.`,
+        ]
+      : [`${what.replace(/^nobody/, "Nobody")}.`],
+    notes: [evolution?.note, bar, certainty?.note].filter((note) => note !== undefined),
+  };
+}
+
+/** The standard error of each share, from the dynamics that simulate. */
+export function standardErrorsOf({ evolution }: StoredPoint): (number | null)[] | undefined {
+  const errors = evolution?.extras?.standardError;
+  return Array.isArray(errors) ? errors : undefined;
+}
+
+/** Where each of these types ends, with what is known of the error. */
+export function sharesTable(point: StoredPoint, types: readonly number[], names: readonly string[]): TextTable {
+  const { evolution, certainty } = point;
+  const errors = standardErrorsOf(point);
+  const errorText = (error: number | null): string => (error === null ? "" : `${decimal(100 * error, 2)}%`);
+  return {
+    headings: [
+      "Type",
+      "Share",
+      ...(errors ? ["Std. error"] : []),
+      ...(certainty ? ["90% interval", "Ends largest"] : []),
+    ],
+    rows: types.map((type) => [
+      names[type],
+      percent(evolution?.shares[type] ?? 0),
+      ...(errors ? [errorText(errors[type])] : []),
+      ...(certainty
+        ? [span(certainty.shares.low[type], certainty.shares.high[type], percent), percent(certainty.lead[type])]
+        : []),
+    ]),
+  };
+}

@@ -1,0 +1,64 @@
+// Invasions, equilibria and basins in words.
+import type { Structure } from "../../dynamics/structure/results.js";
+import { namesOf, OUTCOME_WORDS, takeoverText } from "./finding.js";
+import { count, percent, span } from "./numbers.js";
+import { listed } from "./phrases.js";
+
+const MOST_ITEMS = 8;
+
+export interface TextList {
+  title: string;
+  items: string[];
+}
+
+/** "a alone", or "a 25% and b 75%". */
+export function mixtureText(shares: readonly number[], names: readonly string[]): string {
+  const present = shares.flatMap((share, type) => (share > 0 ? [type] : []));
+  if (present.length === 1) return `${names[present[0]]} alone`;
+  return listed(
+    present.map((type) => `${names[type]} ${percent(shares[type])}`),
+    8,
+  );
+}
+
+function list(title: string, items: string[], none: string): TextList {
+  const more = items.length > MOST_ITEMS ? [`and ${count(items.length - MOST_ITEMS)} more`] : [];
+  return { title, items: items.length > 0 ? [...items.slice(0, MOST_ITEMS), ...more] : [none] };
+}
+
+export function structureLists(structure: Partial<Structure>, names: readonly string[]): TextList[] {
+  const { invasions, restPoints, nash, nashSets = [], basins, complete, notes = [] } = structure;
+  const none = complete === false ? "none found" : "none";
+  const lists: TextList[] = [];
+  if (invasions) {
+    const safe = invasions.verdict.flatMap((row, resident) => {
+      if (row.includes("invades")) return [];
+      const drifting = row.flatMap((verdict, mutant) => (verdict === "neutral" ? [mutant] : []));
+      return [names[resident] + (drifting.length > 0 ? ` (${namesOf(drifting, names)} can drift in)` : "")];
+    });
+    lists.push(list("Types that no single mutant invades", safe, "none"));
+  }
+  if (restPoints) {
+    const stable = restPoints.filter(({ stability }) => stability === "stable");
+    const items = stable.map(({ shares }) => mixtureText(shares, names));
+    lists.push(list(`Stable rest points, of ${count(restPoints.length)}`, items, none));
+  }
+  if (nash) {
+    const items = nash.map(({ shares, resistance }, place) => {
+      const corner = nashSets.some((set) => set.includes(place)) ? ", a corner of a set of equilibria" : "";
+      return mixtureText(shares, names) + (resistance === "ess" ? ", evolutionarily stable" : corner);
+    });
+    lists.push(list("Nash equilibria", items, none));
+  }
+  if (basins) {
+    const items = basins.map(({ outcome, members, size, interval }) => {
+      const what =
+        outcome === "takeover"
+          ? takeoverText(members, names)
+          : `${OUTCOME_WORDS[outcome]} (${namesOf(members, names)})`;
+      return `${percent(size)} of random starts (95% interval ${span(...interval, percent)}): ${what}`;
+    });
+    lists.push(list("Basins", items, "none"));
+  }
+  return notes.length > 0 ? [...lists, { title: "Limits of this search", items: notes }] : lists;
+}
