@@ -1,0 +1,79 @@
+import { z } from "zod";
+import { flag, numeric, whole } from "../input/fields.js";
+import { type Decision, gameKind, type Moves } from "./game.js";
+
+const schema = z.strictObject({
+  kind: z.literal("beauty-contest").describe("The number closest to p times the group's mean or median wins."),
+  players: whole(2, 1000).default(11).describe("Players in a group."),
+  p: numeric(z.number().positive())
+    .default(2 / 3)
+    .describe("The target is p times the statistic."),
+  statistic: z.enum(["mean", "median"]).default("mean").describe("What the target is a multiple of."),
+  prize: numeric(z.number().positive()).default(1).describe("What the winner gets. A tie splits it."),
+  sizeTold: flag().default(true).describe("Whether players are told how many they are."),
+});
+
+const NUMBER: Decision = { kind: "number", name: "number", min: 0, max: 100, integer: false };
+
+/** Distances that differ by less are a tie: 2/3 of 30 must be as far from 19 as from 21. */
+const TIE = 1e-9;
+
+function phrases(statistic: string, sizeTold: boolean): Record<string, string> {
+  return {
+    rules:
+      `You are playing a game in a group of ${sizeTold ? "{players} players" : "players"}. In a round everyone ` +
+      "chooses a number from 0 to 100, at the same time and without seeing the others' numbers. The target is {p} " +
+      `times the ${statistic} of all the numbers, yours included. The player whose number is closest to the target ` +
+      "wins a prize of {prize}, and the rest get nothing. Players who tie for closest split the prize equally.",
+    askNumber: "Which number do you choose?",
+    moves: "You chose {own}.",
+    supposed: "You chose {own}, and the others chose {other}.",
+    result: `The ${statistic} was {centre} and the target was {target}. You got {ownPoints}.`,
+  };
+}
+
+/** 2/3 as players should read it: a fraction where no short decimal is exact. */
+function asFraction(value: number): string | number {
+  if (Number(value.toFixed(4)) === value) return value;
+  for (let below = 3; below <= 100; below++) {
+    const above = Math.round(value * below);
+    if (Math.abs(above / below - value) < 1e-11) return `${above}/${below}`;
+  }
+  return value;
+}
+
+export const beautyContest = gameKind(schema, ({ kind, players, p, statistic, prize, sizeTold }) => {
+  function centreOf([numbers]: Moves): number {
+    // Sorted for the mean too, so that its last bit does not depend on the seating.
+    const sorted = Float64Array.from(numbers as number[]).sort();
+    if (statistic === "median") return (sorted[(players - 1) >> 1] + sorted[players >> 1]) / 2;
+    return sorted.reduce((sum, number) => sum + number, 0) / players;
+  }
+  return {
+    kind,
+    players,
+    roles: new Array<string>(players).fill("player"),
+    symmetric: true,
+    phases: 1,
+    stages: 1,
+    range: [0, prize],
+    decision: () => NUMBER,
+    payoffs(moves) {
+      const target = p * centreOf(moves);
+      const distances = moves[0].map((number) => Math.abs(Number(number) - target));
+      const winning = Math.min(...distances) + TIE;
+      const winners = distances.filter((distance) => distance <= winning).length;
+      return distances.map((distance) => (distance <= winning ? prize / winners : 0));
+    },
+    ownMeasures: (_, number) => ({ response: Number(number) }),
+    levelK: (level) => Math.min(100, 50 * p ** level),
+    wording: {
+      phrases: phrases(statistic, sizeTold),
+      facts: () => ({ p: asFraction(p), prize }),
+      report(moves) {
+        const centre = centreOf(moves);
+        return { centre: Number(centre.toFixed(2)), target: Number((p * centre).toFixed(2)) };
+      },
+    },
+  };
+});

@@ -1,0 +1,50 @@
+// Questions that are asked of any game's decisions.
+import type { Action, Decision, Game, Moves, Turn } from "./game.js";
+
+/** Every action of a choice, or every whole number in a range. */
+export function optionsOf(decision: Decision): readonly Action[] {
+  if (decision.kind === "choice") return decision.actions;
+  const least = Math.ceil(decision.min);
+  return Array.from({ length: Math.floor(decision.max) - least + 1 }, (_, offset) => least + offset);
+}
+
+export function allows(decision: Decision, action: Action): boolean {
+  if (decision.kind === "choice") return typeof action === "string" && decision.actions.includes(action);
+  if (typeof action !== "number" || action < decision.min || action > decision.max) return false;
+  return !decision.integer || Number.isInteger(action);
+}
+
+/** The turns of the phase that follows `earlier`, by seat. */
+export function turnsAfter(game: Game, earlier: Moves, round: number): (Turn | null)[] {
+  const phase = earlier.length;
+  return game.roles.map((_, seat) => {
+    const decision = game.decision(phase, seat, round);
+    return decision && { round, phase, seat, decision, earlier };
+  });
+}
+
+/** Every distinct decision of the game's first `stages` rounds, in playing order. A name recurs if its range varies. */
+export function decisionsOf(game: Game, stages: number = game.stages): Decision[] {
+  const found = new Set<Decision>();
+  for (let round = 0; round < stages; round++) {
+    for (let phase = 0; phase < game.phases; phase++) {
+      for (let seat = 0; seat < game.players; seat++) {
+        const decision = game.decision(phase, seat, round);
+        if (decision) found.add(decision);
+      }
+    }
+  }
+  return [...found];
+}
+
+/** The actions of each of the game's choices. All of a game's choices have equally many. */
+export function choicesOf(game: Game): (readonly string[])[] {
+  return decisionsOf(game, 1).flatMap((decision) => (decision.kind === "choice" ? [decision.actions] : []));
+}
+
+/** The two actions of a game that is one simultaneous choice between two. The first counts as cooperating. */
+export function binaryActions(game: Game): readonly string[] | undefined {
+  const decision = game.decision(0, 0, 0);
+  const isBinary = game.phases === 1 && decision?.kind === "choice" && decision.actions.length === 2;
+  return isBinary ? decision.actions : undefined;
+}

@@ -1,0 +1,96 @@
+// What every game provides. A game is one round: who decides what, in which phase, and what each seat then earns.
+import type { z } from "zod";
+
+/** An action's name (never its label in a prompt), or the number chosen. */
+export type Action = string | number;
+
+/** What was played in one round, as [phase][seat]. Null where a seat had nothing to decide. */
+export type Moves = readonly (readonly (Action | null)[])[];
+
+/** Something to decide. Its name is unique within a game. */
+export type Decision =
+  | { kind: "choice"; name: string; actions: readonly string[] }
+  | { kind: "number"; name: string; min: number; max: number; integer: boolean };
+
+/** One seat's decision, with all that it may know of the round under way. */
+export interface Turn {
+  round: number;
+  phase: number;
+  seat: number;
+  decision: Decision;
+  /** The round's finished phases. */
+  earlier: Moves;
+}
+
+/** What a single decision can count as. */
+export type OwnMeasures = Partial<Record<"cooperation" | "giving" | "punishment" | "response", number>>;
+
+/** What only a whole round can count as. */
+export type JointMeasures = Partial<Record<"mutualCooperation" | "coordination", number>>;
+
+/** The values of a phrase's placeholders. */
+export type Facts = Record<string, string | number>;
+
+/** An action as players read it. */
+export type Labeller = (action: Action) => string;
+
+/** How a game is put to a model. It is part of every stored reply's key, so released wording never changes. */
+export interface Wording {
+  /**
+   * Templates by name. Every game has `rules`, `moves` (what was played), `result` (what came of it) and `askName`
+   * for each decision. It may have `roleName` for each role, `optionName` for each action, `outcome` (a line of
+   * `{outcomes}`) and `stage` (rules that hold for this round only).
+   */
+  phrases: Readonly<Record<string, string>>;
+  /** Placeholders that any phrase may use. */
+  facts(seat: number, round: number): Facts;
+  /** The lines of `{outcomes}`, given the actions in the order shown. */
+  outcomes?(seat: number, shown: readonly string[], label: Labeller): Facts[];
+  /** Placeholders of `moves` and `result` beyond those of every game. */
+  report?(moves: Moves, seat: number, label: Labeller): Facts;
+}
+
+export interface Game {
+  readonly kind: string;
+  readonly players: number;
+  /** By seat. */
+  readonly roles: readonly string[];
+  /** Whether seats are interchangeable. If not, a group's payoff is its mean over every seating. */
+  readonly symmetric: boolean;
+  /** The seats of a phase decide at once, knowing the phases before it. */
+  readonly phases: number;
+  /** Round t has the rules of round t mod `stages`. One, unless rounds differ. */
+  readonly stages: number;
+  /** The least and the most that a seat can earn in a round. */
+  readonly range: readonly [number, number];
+  /** The most that the whole group can earn in a round. Left out where the total never varies. */
+  readonly bestTotal?: number;
+  /** What a seat decides in a phase, if anything. It never depends on what was played. */
+  decision(phase: number, seat: number, round: number): Decision | null;
+  /** By seat, with any endowment. */
+  payoffs(moves: Moves, round: number): number[];
+  ownMeasures(turn: Turn, action: Action): OwnMeasures;
+  jointMeasures?(moves: Moves): JointMeasures;
+  /** The one decision that is measured on its own, with the moves that lead to it. The first seat's, if left out. */
+  readonly single?: { seat: number; earlier: Moves };
+  /** What a player does who takes `level` steps of best reply from the game's naive choice. */
+  levelK?(level: number, seat: number, round: number): number;
+  /** Strategies that make sense in this game alone, by name. */
+  readonly strategies?: Readonly<Record<string, (turn: Turn) => Action>>;
+  /** What is odd about these parameters, though playable. */
+  readonly warning?: string;
+  readonly wording: Wording;
+}
+
+/** A kind of game, as the registry lists it. */
+export interface GameKind<Schema extends z.ZodObject> {
+  schema: Schema;
+  create(spec: z.infer<Schema>): Game;
+}
+
+export function gameKind<Schema extends z.ZodObject>(
+  schema: Schema,
+  create: (spec: z.infer<Schema>) => Game,
+): GameKind<Schema> {
+  return { schema, create };
+}

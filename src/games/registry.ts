@@ -1,0 +1,44 @@
+import { z } from "zod";
+import { battleOfTheSexes } from "./battle-of-the-sexes.js";
+import { beautyContest } from "./beauty-contest.js";
+import { dictator } from "./dictator.js";
+import type { Game, GameKind } from "./game.js";
+import { guessing } from "./guessing.js";
+import { matrixGame } from "./matrix.js";
+import { moneyRequest } from "./money-request.js";
+import { prisonersDilemma } from "./prisoners-dilemma.js";
+import { publicGoods } from "./public-goods.js";
+import { secondPartyPunishment } from "./second-party-punishment.js";
+import { thirdPartyPunishment } from "./third-party-punishment.js";
+import { threePlayerDilemma } from "./three-player-dilemma.js";
+import { ultimatum } from "./ultimatum.js";
+
+const GAMES = [
+  prisonersDilemma,
+  battleOfTheSexes,
+  threePlayerDilemma,
+  publicGoods,
+  dictator,
+  ultimatum,
+  secondPartyPunishment,
+  thirdPartyPunishment,
+  beautyContest,
+  guessing,
+  moneyRequest,
+  matrixGame,
+];
+
+type GameSchema = (typeof GAMES)[number]["schema"];
+
+export const gameSchema = z.discriminatedUnion(
+  "kind",
+  GAMES.map(({ schema }) => schema) as [GameSchema, ...GameSchema[]],
+);
+
+export type GameSpec = z.infer<typeof gameSchema>;
+
+const BY_KIND = new Map<string, GameKind<z.ZodObject>>(GAMES.map((game) => [game.schema.shape.kind.value, game]));
+
+export function createGame(spec: GameSpec): Game {
+  return (BY_KIND.get(spec.kind) as GameKind<z.ZodObject>).create(spec);
+}

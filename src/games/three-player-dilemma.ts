@@ -1,0 +1,39 @@
+import { z } from "zod";
+import { numeric } from "../input/fields.js";
+import { GROUP_PHRASES, groupDilemma } from "./dilemma.js";
+import { gameKind } from "./game.js";
+
+const byCooperators = z.array(numeric()).length(3);
+
+const schema = z.strictObject({
+  kind: z.literal("three-player-dilemma").describe("Three players each cooperate or defect."),
+  cooperator: byCooperators.default([0, 1, 3]).describe("A cooperator's payoff when 0, 1 or 2 others cooperate."),
+  defector: byCooperators.default([1, 2, 5]).describe("A defector's payoff when 0, 1 or 2 others cooperate."),
+});
+
+const PHRASES = {
+  ...GROUP_PHRASES,
+  rules:
+    "You are playing a game with two other players. In a round you each choose {choices}, at the same time and " +
+    "without seeing the others' choices. Every player is scored in the same way:\n{outcomes}",
+  outcome: "- If you choose {own} and the others choose {one} and {another}, you get {ownPoints}.",
+};
+
+export const threePlayerDilemma = gameKind(schema, ({ kind, cooperator, defector }) => {
+  const game = groupDilemma(kind, cooperator, defector);
+  return {
+    ...game,
+    wording: {
+      phrases: PHRASES,
+      facts: () => ({}),
+      outcomes: (_, shown, label) =>
+        shown.flatMap((own) =>
+          [0, 1, 2].map((seconds) => {
+            const [one, another] = [shown[Number(seconds > 1)], shown[Number(seconds > 0)]];
+            const [ownPoints] = game.payoffs([[own, one, another]], 0);
+            return { own: label(own), one: label(one), another: label(another), ownPoints };
+          }),
+        ),
+    },
+  };
+});

@@ -1,0 +1,56 @@
+// What the two-player games given by a payoff matrix share.
+import type { Decision, Game } from "./game.js";
+
+type Matrix = readonly (readonly number[])[];
+
+const PHRASES = {
+  rules:
+    "You are playing a game with one other player. In a round you each choose {choices}, at the same time and " +
+    "without seeing the other's choice. The two choices decide the points:\n{outcomes}",
+  outcome: "- If you choose {own} and they choose {other}, you get {ownPoints} and they get {otherPoints}.",
+  askChoice: "Which do you choose, {choices}?",
+  moves: "You chose {own} and the other player chose {other}.",
+  result: "You got {ownPoints} and they got {otherPoints}.",
+};
+
+/** Both matrices are laid out [row's action][column's action]. Without `column` the game is symmetric. */
+export function twoPlayerGame(kind: string, actions: readonly string[], row: Matrix, column?: Matrix): Game {
+  const decision: Decision = { kind: "choice", name: "choice", actions };
+  const cell = (i: number, j: number): number[] => [row[i][j], column ? column[i][j] : row[j][i]];
+  const pay = (first: string, second: string): number[] => cell(actions.indexOf(first), actions.indexOf(second));
+  let [least, most, leastTotal, mostTotal] = [Infinity, -Infinity, Infinity, -Infinity];
+  for (let i = 0; i < actions.length; i++) {
+    for (let j = 0; j < actions.length; j++) {
+      const [a, b] = cell(i, j);
+      least = Math.min(least, a, b);
+      most = Math.max(most, a, b);
+      leastTotal = Math.min(leastTotal, a + b);
+      mostTotal = Math.max(mostTotal, a + b);
+    }
+  }
+  return {
+    kind,
+    players: 2,
+    roles: column ? ["row", "column"] : ["player", "player"],
+    symmetric: !column,
+    phases: 1,
+    stages: 1,
+    range: [least, most],
+    bestTotal: mostTotal > leastTotal ? mostTotal : undefined,
+    decision: () => decision,
+    payoffs: ([[first, second]]) => pay(first as string, second as string),
+    ownMeasures: () => ({}),
+    jointMeasures: ([[first, second]]) => ({ coordination: Number(first === second) }),
+    wording: {
+      phrases: PHRASES,
+      facts: () => ({}),
+      outcomes: (seat, shown, label) =>
+        shown.flatMap((own) =>
+          shown.map((other) => {
+            const [ownPoints, otherPoints] = seat === 0 ? pay(own, other) : pay(other, own).reverse();
+            return { own: label(own), other: label(other), ownPoints, otherPoints };
+          }),
+        ),
+    },
+  };
+}

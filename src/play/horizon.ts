@@ -1,0 +1,106 @@
+// How long a match lasts. What is played, what is scored and what players are told are three separate things.
+// Continuation is scored, never sampled: a fixed number of rounds is played, each weighted by its chance of being reached.
+import { z } from "zod";
+import { flag, probability, whole } from "../input/fields.js";
+import { stream } from "../math/random.js";
+
+const MOST_ROUNDS = 1_000_000;
+const PATHS = ["rising", "falling", "random"] as const;
+
+/** The chance of another round: the same after every round, or following a path. */
+export type Chance = number | (typeof PATHS)[number];
+
+const chance = z.union([probability(), z.enum(PATHS)], {
+  error: "It must be a probability from 0 to 1, or one of the paths rising, falling and random.",
+});
+
+export const horizonSchema = z
+  .strictObject({
+    rounds: whole(1, MOST_ROUNDS).optional().describe("A fixed number of rounds, or the length of a path."),
+    continuation: chance.optional().describe("The chance of another round that payoffs are scored with."),
+    told: z
+      .union([flag(), chance], { error: "It must be true, false, a probability from 0 to 1, or a path's name." })
+      .default(true)
+      .describe("Whether players are told the horizon. A probability or a path is stated to them in its place."),
+    cap: whole(1, MOST_ROUNDS).default(30).describe("Rounds that models play under a constant continuation."),
+  })
+  .superRefine(({ rounds, continuation, told }, context) => {
+    const refuse = (key: string, message: string): void => context.addIssue({ code: "custom", path: [key], message });
+    if (continuation === 1) refuse("continuation", "At 1 the game never ends. Give less than 1, or fixed rounds.");
+    if (typeof continuation === "number" && rounds !== undefined) {
+      refuse(
+        "rounds",
+        'Give "rounds" or a constant "continuation", not both. To limit the rounds played under a continuation, ' +
+          `use "cap". To state a continuation without applying it, use "told: ${continuation}".`,
+      );
+    }
+    const path = [continuation, told].find((value) => typeof value === "string");
+    if (path !== undefined && (rounds ?? 1) < 2) {
+      refuse(
+        path === continuation ? "continuation" : "told",
+        `A ${path} path needs "rounds" of at least 2 to run over.`,
+      );
+    }
+  });
+
+export type HorizonSpec = z.infer<typeof horizonSchema>;
+
+export const ONE_ROUND: HorizonSpec = { told: true, cap: 30 };
+
+/** The continuation, where it is the same after every round. Players with no model then need no cap. */
+export function constantContinuation({ continuation }: HorizonSpec): number | undefined {
+  return typeof continuation === "number" ? continuation : undefined;
+}
+
+/** Rounds played in each episode of a match. */
+export function roundsPlayed(horizon: HorizonSpec): number {
+  return horizon.rounds ?? (horizon.continuation === undefined ? 1 : horizon.cap);
+}
+
+/** The chance of another round after each of `rounds` rounds. A random path depends on the scenario's seed alone. */
+export function chancesOf(chance: Chance, rounds: number, seed: number): number[] {
+  if (chance === "random") {
+    const random = stream(seed, "continuation");
+    const draws = Array.from({ length: rounds + 2 }, () => 0.05 + 0.45 * random());
+    // Rounded, so that the chance stated to players is exactly the one scored.
+    return draws.slice(2).map((draw, round) => Number(((draws[round] + draws[round + 1] + draw) / 3).toFixed(3)));
+  }
+  return Array.from({ length: rounds }, (_, round) => {
+    if (typeof chance === "number") return chance;
+    const progress = round / (rounds - 1);
+    return chance === "rising" ? 0.5 + 0.4 * progress : 0.9 - 0.8 * progress;
+  });
+}
+
+/**
+ * Each played round's share of the payoff, which is expected points over expected rounds. They sum to one. Under a
+ * constant continuation the last round stands for all that would follow it.
+ */
+export function roundWeights(horizon: HorizonSpec, seed: number): Float64Array {
+  const rounds = roundsPlayed(horizon);
+  const { continuation } = horizon;
+  if (continuation === undefined) return new Float64Array(rounds).fill(1 / rounds);
+  const chances = chancesOf(continuation, rounds, seed);
+  const reached = new Float64Array(rounds).fill(1);
+  for (let round = 1; round < rounds; round++) reached[round] = reached[round - 1] * chances[round - 1];
+  if (typeof continuation === "number") {
+    return reached.map((weight, round) => (round < rounds - 1 ? weight * (1 - continuation) : weight));
+  }
+  const expected = reached.reduce((sum, weight) => sum + weight, 0);
+  return reached.map((weight) => weight / expected);
+}
+
+/** The weight that the last played round carries, for itself and for the rounds past the cap. */
+export function restWeight(horizon: HorizonSpec): number {
+  const continuation = constantContinuation(horizon);
+  return continuation === undefined ? 0 : continuation ** (horizon.cap - 1);
+}
+
+/** All that players know of the horizon. Prompts are built from this alone, so they cannot leak the rest. */
+export type Told = { kind: "nothing" } | { kind: "rounds"; rounds: number } | { kind: "chance"; chance: Chance };
+
+export function toldOf(horizon: HorizonSpec): Told {
+  if (horizon.told === false) return { kind: "nothing" };
+  const stated = horizon.told === true ? horizon.continuation : horizon.told;
+  return stated === undefined ? { kind: "rounds", rounds: roundsPlayed(horizon) } : { kind: "chance", chance: stated };
+}
