@@ -16,6 +16,8 @@ export interface ModelRequest {
   thinking?: Thinking;
   /** A JSON Schema that the reply must follow. */
   schema?: Record<string, unknown>;
+  /** A reply that the player would accept. Never sent and no part of the key: `deme plan` plays on with it. */
+  example?: string;
 }
 
 /** Where a decision stands in a study. It is part of the reply's key, so equal prompts get independent replies. */

@@ -1,0 +1,120 @@
+// One call to a model: paced, paid for in advance, sent under a deadline, and sent again if it fails in passing.
+import { setTimeout as sleep } from "node:timers/promises";
+import { bodyOf } from "./body.js";
+import type { Completion } from "./clients/client.js";
+import type { ModelConfig } from "./config.js";
+import { BYTES_PER_TOKEN, costOf, guessTokens, mostTokens, promptBytes, totalTokens } from "./cost.js";
+import { redact } from "./endpoint.js";
+import type { ModelRequest, Reply } from "./exchange.js";
+import { Fault, transportFault } from "./fault.js";
+import type { Lane, Server } from "./lane.js";
+import type { Ledger, Spending } from "./ledger.js";
+import { givingUp, quote, retryDelay } from "./retry.js";
+import { seedOf, settingsOf } from "./settings.js";
+
+/** A call that has failed this often is worth a word, or the run would seem to hang. */
+const FAILURES_BEFORE_WARNING = 4;
+
+export interface Question {
+  /** The model's name in the scenario. */
+  name: string;
+  config: ModelConfig;
+  request: ModelRequest;
+  key: string;
+}
+
+export interface CallContext {
+  lane: Lane;
+  /** Once it fires, nothing new is sent. */
+  stopping: AbortSignal;
+  /** Once it fires, replies on their way are given up. */
+  abandoning: AbortSignal;
+  reserve: Ledger["reserve"];
+  /** May refuse the weights that a server is about to use. */
+  checkDigest(digest: string): Promise<void>;
+  /** Gets the reply before its cost is corrected, so that a kill between the two loses neither. */
+  keep(reply: Reply): Promise<Reply>;
+  warn(topic: string, message: string): void;
+}
+
+/** Whether a reply bears any sign of native thinking. */
+export function showsThinking({ trace, tokens, text }: Reply): boolean {
+  return Boolean(trace?.trim()) || tokens.thinking > 0 || /<think>\s*[^\s<]/.test(text);
+}
+
+async function send(question: Question, server: Server, abandoning: AbortSignal): Promise<Completion | Fault> {
+  const { config, request, key } = question;
+  // AbortSignal.any would leave a reference on the long-lived signal for every call.
+  const deadline = new AbortController();
+  const abort = (): void => deadline.abort();
+  const timer = setTimeout(abort, config.timeout * 1000);
+  abandoning.addEventListener("abort", abort);
+  try {
+    return await server.client.complete(bodyOf(config, request, seedOf(key)), deadline.signal);
+  } catch (error) {
+    if (!deadline.signal.aborted) return transportFault(error);
+    return new Fault("passing", `no whole reply within the timeout of ${config.timeout} s`, { mayBeBilled: true });
+  } finally {
+    clearTimeout(timer);
+    abandoning.removeEventListener("abort", abort);
+  }
+}
+
+function replyOf({ config, request, key }: Question, completion: Completion, server: Server, digest?: string): Reply {
+  const hide = (text: string): string => redact(text, server.endpoint);
+  const { text, trace, finish, tokens = guessTokens(request, text, trace), model = config.model } = completion;
+  const served = { model: hide(model), ...(digest && { digest: hide(digest) }) };
+  return { key, text: hide(text), ...(trace && { trace: hide(trace) }), finish, tokens, served };
+}
+
+async function attempt(question: Question, server: Server, context: CallContext): Promise<Reply | Fault> {
+  const { name, config, request } = question;
+  const digest = await server.client.digest(config.model);
+  if (digest) await context.checkDigest(digest);
+
+  const mostUsd = costOf(mostTokens(request, settingsOf(config, request).maxTokens), config.price);
+  const settle = await context.reserve(mostUsd);
+  let spent: Spending = { calls: 0, usd: 0 };
+  try {
+    context.stopping.throwIfAborted();
+    const completion = await send(question, server, context.abandoning);
+    if (completion instanceof Fault) {
+      if (completion.details.mayBeBilled) spent = { calls: 1, usd: mostUsd };
+      return completion;
+    }
+    if (!completion.tokens && config.price) {
+      context.warn("usage", `Model "${name}" does not report its tokens, so its cost is estimated from the text.`);
+    }
+    const reply = replyOf(question, completion, server, digest);
+    spent = { calls: 1, usd: costOf(reply.tokens, config.price) };
+    return await context.keep(reply);
+  } finally {
+    await settle(spent);
+  }
+}
+
+export async function callModel(question: Question, context: CallContext): Promise<Reply> {
+  const { name, config, request } = question;
+  const { lane, stopping } = context;
+  const expectedTokens = promptBytes(request) / BYTES_PER_TOKEN;
+  for (let failed = 1; ; failed++) {
+    await lane.pace(expectedTokens, stopping);
+    const server = lane.choose();
+    server.inFlight++;
+    const outcome = await attempt(question, server, context).finally(() => server.inFlight--);
+    if (!(outcome instanceof Fault)) {
+      lane.hasEverAnswered = true;
+      lane.charge(totalTokens(outcome.tokens) - expectedTokens);
+      return outcome;
+    }
+
+    server.failedAt = performance.now();
+    const attempts = { failed, retries: config.retries, hasEverAnswered: lane.hasEverAnswered };
+    const delay = retryDelay(outcome, attempts, Math.random());
+    if (delay === undefined) throw givingUp(name, config, server.endpoint, outcome, failed);
+    if (failed === FAILURES_BEFORE_WARNING) {
+      context.warn("retry", `Model "${name}" keeps failing with ${quote(outcome, server.endpoint)}. Still trying.`);
+    }
+    await sleep(delay, undefined, { signal: stopping });
+  }
+}

@@ -1,0 +1,30 @@
+// What the two protocols have in common.
+import type { Endpoint } from "../endpoint.js";
+import type { Reply, Tokens } from "../exchange.js";
+import type { Fields } from "../presets.js";
+
+/** A reply as the server gave it. Simple servers leave out the counts and the model's name. */
+export interface Completion extends Pick<Reply, "text" | "trace" | "finish"> {
+  tokens?: Tokens;
+  model?: string;
+}
+
+/** Talks to one address. Requests are sent once, and whatever goes wrong is thrown as a Fault. */
+export interface Client {
+  complete(body: Fields, signal: AbortSignal): Promise<Completion>;
+  /** The digest of the model's weights, where the server tells it. */
+  digest(model: string): Promise<string | undefined>;
+  close(): Promise<void>;
+}
+
+/** The SDKs take a while to load, so a run that makes no call never loads them. */
+export async function openClient(protocol: "openai" | "ollama", endpoint: Endpoint): Promise<Client> {
+  const { createClient } = protocol === "ollama" ? await import("./ollama.js") : await import("./openai.js");
+  return createClient(endpoint);
+}
+
+export const textOrNothing = (value: unknown): string | undefined =>
+  typeof value === "string" && value !== "" ? value : undefined;
+
+export const countOrNothing = (value: unknown): number | undefined =>
+  typeof value === "number" && Number.isFinite(value) && value >= 0 ? value : undefined;

@@ -1,0 +1,64 @@
+// The HTTP under both SDKs. Left to themselves they take keys and headers from the environment, follow redirects,
+// give up after 300 s, lose some error bodies and print to standard output.
+import { Agent, request } from "undici";
+import { VERSION } from "../../support/package.js";
+import { type Endpoint, redact } from "../endpoint.js";
+import { errorIn, Fault, reportedFault, transportFault } from "../fault.js";
+
+const LARGEST_REPLY_BYTES = 64 * 2 ** 20;
+
+export interface Wire {
+  /** Runs one SDK call on a `fetch` of our own, and throws the true cause of its failure as a Fault. */
+  send<T>(signal: AbortSignal, call: (fetch: typeof globalThis.fetch) => Promise<T>): Promise<T>;
+  close(): Promise<void>;
+}
+
+function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+export function openWire(endpoint: Endpoint): Wire {
+  const dispatcher = new Agent({ headersTimeout: 0, bodyTimeout: 0, maxResponseSize: LARGEST_REPLY_BYTES });
+  const headers = {
+    "content-type": "application/json",
+    "user-agent": `deme/${VERSION}`,
+    ...(endpoint.key && { authorization: `Bearer ${endpoint.key}` }),
+  };
+
+  async function exchange(url: string, body: string | undefined, signal: AbortSignal): Promise<Response> {
+    const response = await request(url, { method: body ? "POST" : "GET", body, headers, dispatcher, signal });
+    const text = redact(await response.body.text(), endpoint);
+    const status = response.statusCode;
+    if (status >= 300 && status < 400) {
+      const target = response.headers.location;
+      throw new Fault("rejected", `a redirect to ${target}, which is not followed. Put the right address in baseUrl`);
+    }
+    const isStream = status < 300 && /^\s*(data:|event:|:)/.test(text);
+    const json = isStream ? undefined : parseJson(text);
+    const error = errorIn(json);
+    if (status >= 400 || error) throw reportedFault(status, error ?? json ?? text, response.headers);
+    if (!isStream && json === undefined) throw new Error(text.trim() ? "it is not JSON" : "it has no body");
+    return new Response(text, { headers: { "content-type": isStream ? "text/event-stream" : "application/json" } });
+  }
+
+  return {
+    async send(signal, call) {
+      let cause: unknown;
+      try {
+        return await call((url, init) =>
+          exchange(String(url), init?.body?.toString(), signal).catch((error: unknown) => {
+            cause = error;
+            throw error;
+          }),
+        );
+      } catch (error) {
+        throw transportFault(cause ?? error);
+      }
+    },
+    close: () => dispatcher.destroy(),
+  };
+}

@@ -1,0 +1,101 @@
+// A model's entry in a scenario.
+import { z } from "zod";
+import { flag, label, numeric, whole } from "../input/fields.js";
+import { withNumbers } from "../input/number.js";
+import { THINKING } from "./exchange.js";
+import { PRESETS, type Provider } from "./presets.js";
+
+export { checkModelUse } from "./use.js";
+
+// A scenario is copied into snapshots and bundles, so nothing that may be a secret is let into one.
+function urlProblem(text: string): string | undefined {
+  const url = URL.canParse(text) ? new URL(text) : undefined;
+  if (!url || !/^https?:$/.test(url.protocol)) return "Write a full address, such as http://127.0.0.1:8080/v1.";
+  if (url.username || url.password || url.search || url.hash) {
+    return "An address takes no user name, password or query. Put the key in a variable and name it in apiKeyEnv.";
+  }
+  if (/\/(chat\/completions|api\/chat)\/?$/.test(url.pathname)) return "Leave off /chat/completions or /api/chat.";
+  return undefined;
+}
+
+const url = z
+  .string()
+  .trim()
+  .superRefine((text, context) => {
+    const message = urlProblem(text);
+    if (message) context.addIssue({ code: "custom", message });
+  })
+  .overwrite((text) => text.replace(/\/$/, ""));
+
+const looksLikeKey = (text: string): boolean => text.length >= 24 && /[a-z]/.test(text) && /\d/.test(text);
+const variable = z
+  .string()
+  .trim()
+  .refine(
+    (text) => /^[A-Za-z_]\w*$/.test(text) && !looksLikeKey(text),
+    "Give the name of the environment variable that holds the key, such as OTHER_KEY, and not the key.",
+  );
+
+/** Fields that the caps, the reply's key or the guard against truncation rely on. */
+const RESERVED =
+  /^(model|messages|stream|n|seed|temperature|max_(completion_)?tokens|num_(predict|ctx)|truncate|shift|api.?key|authorization)$/i;
+
+const extra = z.preprocess(withNumbers, z.record(z.string(), z.unknown())).superRefine((fields, context) => {
+  for (const name of [...Object.keys(fields), ...Object.keys(fields.options ?? {})]) {
+    if (RESERVED.test(name)) context.addIssue({ code: "custom", message: `deme sets "${name}" itself.` });
+  }
+});
+
+const perMillion = (what: string) => numeric(z.number().min(0)).describe(`US dollars for a million ${what}.`);
+const positive = () => numeric(z.number().positive());
+
+/** YAML users write `thinking: true` as readily as `thinking: on`. */
+export const thinkingSchema = z.preprocess(
+  (value) => (typeof value === "boolean" ? (value ? "on" : "off") : value),
+  z.enum(THINKING),
+);
+
+export const modelSchema = z.strictObject({
+  provider: z
+    .enum(Object.keys(PRESETS) as Provider[])
+    .describe("The preset. `openai` also suits any compatible server."),
+  model: label().describe("The model's name at the provider."),
+  revision: label().optional().describe("Any text. Changing it sets the stored replies aside and asks afresh."),
+  baseUrl: z
+    .preprocess((value) => (typeof value === "string" ? [value] : value), z.array(url).min(1))
+    .optional()
+    .describe("The server's address, or a list to spread calls over. It gets no key unless apiKeyEnv names one."),
+  apiKeyEnv: variable.optional().describe("The name of the environment variable that holds the key."),
+  temperature: numeric(z.number().min(0).max(2)).optional().describe("For types that set none."),
+  topP: numeric(z.number().positive().max(1)).optional().describe("The share of probability that is sampled from."),
+  thinking: thinkingSchema.optional().describe("Native thinking for types that set none. Off by default."),
+  maxTokens: whole(1, 10_000_000)
+    .optional()
+    .describe("The cap on a reply, thinking included: 2,048 by default, or 8,192 while thinking."),
+  contextTokens: whole(16, 100_000_000).optional().describe("Ollama's context length, 8,192 by default."),
+  structured: flag().default(false).describe("Constrain answers with a JSON Schema. Very small models need it."),
+  extra: extra.optional().describe("More fields for each request's body. Null removes one that deme would send."),
+  price: z
+    .strictObject({
+      input: perMillion("prompt tokens"),
+      output: perMillion("reply tokens, thinking included"),
+      cachedInput: perMillion("prompt tokens that the provider had cached; `input` if left out").optional(),
+    })
+    .optional()
+    .describe("What tokens cost. A dollar cap needs it."),
+  concurrency: whole(1, 10_000).optional().describe("Calls at a time, over all base URLs."),
+  requestsPerMinute: positive().optional().describe("Requests are spaced evenly to stay under this rate."),
+  tokensPerMinute: positive().optional().describe("Requests are spaced to stay under this rate of tokens."),
+  timeout: numeric(z.number().positive().max(86_400))
+    .default(600)
+    .describe("Seconds that one request may take, to the last byte of its reply."),
+  retries: whole(0, 1000).default(10).describe("How often a failed request is sent again before the run stops."),
+});
+
+export type ModelConfig = z.output<typeof modelSchema>;
+
+/** All that replies depend on. Addresses, keys, prices and limits can change without a reply being asked for again. */
+export function modelIdentity(config: ModelConfig): unknown {
+  const { provider, model, revision, temperature, topP, thinking, maxTokens, structured, extra } = config;
+  return { provider, model, revision, temperature, topP, thinking, maxTokens, structured, extra };
+}

@@ -1,0 +1,45 @@
+// Tokens and dollars.
+import type { ModelConfig } from "./config.js";
+import type { ModelRequest, Tokens } from "./exchange.js";
+
+/** Typical of English prose, for when nothing was counted. */
+export const BYTES_PER_TOKEN = 4;
+/** What a chat template may add to each message, and a default system prompt to the whole. */
+const MESSAGE_TOKENS = 16;
+const TEMPLATE_TOKENS = 256;
+
+export const NO_TOKENS: Tokens = { input: 0, cachedInput: 0, output: 0, thinking: 0 };
+
+export const totalTokens = (tokens: Tokens): number =>
+  tokens.input + tokens.cachedInput + tokens.output + tokens.thinking;
+
+export function promptBytes({ messages }: Pick<ModelRequest, "messages">): number {
+  return messages.reduce((sum, { content }) => sum + Buffer.byteLength(content), 0);
+}
+
+/** In US dollars; nothing for a model with no price. */
+export function costOf(tokens: Tokens, price: ModelConfig["price"]): number {
+  if (!price) return 0;
+  const prompt = tokens.input * price.input + tokens.cachedInput * (price.cachedInput ?? price.input);
+  return (prompt + (tokens.output + tokens.thinking) * price.output) / 1e6;
+}
+
+/** The most that a call can be billed for. No tokenizer makes more than one token of a byte. */
+export function mostTokens(request: ModelRequest, maxTokens: number): Tokens {
+  const schema = request.schema ? Buffer.byteLength(JSON.stringify(request.schema)) : 0;
+  const input = promptBytes(request) + schema + MESSAGE_TOKENS * request.messages.length + TEMPLATE_TOKENS;
+  return { ...NO_TOKENS, input, output: maxTokens };
+}
+
+/** For a server that counts nothing. */
+export function guessTokens(request: ModelRequest, text: string, trace = ""): Tokens {
+  const [input, output, thinking] = [promptBytes(request), Buffer.byteLength(text), Buffer.byteLength(trace)].map(
+    (bytes) => Math.ceil(bytes / BYTES_PER_TOKEN),
+  );
+  return { input, cachedInput: 0, output, thinking };
+}
+
+export function formatUsd(usd: number): string {
+  const digits = usd > 0 && usd < 0.1 ? { maximumSignificantDigits: 2 } : {};
+  return usd.toLocaleString("en-US", { style: "currency", currency: "USD", ...digits });
+}

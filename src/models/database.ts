@@ -1,0 +1,63 @@
+// An LMDB folder with a format version. A commit is atomic, outlives a killed process and is seen by other processes.
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import type { RootDatabase } from "lmdb";
+import { DemeError, InputError, messageOf } from "../support/errors.js";
+
+const FORMAT_VERSION = 1;
+const FORMAT_KEY = "format";
+
+export interface Database {
+  get<T>(key: string): T | undefined;
+  /** Up to `limit` values whose keys start with `prefix`, in the order of their keys. */
+  values<T>(prefix: string, limit?: number): Iterable<T>;
+  /** Replaces a value in one step that no other process can come between. Undefined from `change` keeps it. */
+  update<T>(key: string, change: (value: T | undefined) => T | undefined): Promise<T | undefined>;
+  close(): Promise<void>;
+}
+
+export const databaseExists = (dir: string): boolean => existsSync(join(dir, "data.mdb"));
+
+/** `what` names it in messages: "reply store". */
+export async function openDatabase(dir: string, what: string, readOnly = false): Promise<Database> {
+  const [{ open }, { Packr }] = await Promise.all([import("lmdb"), import("msgpackr")]);
+  const packr = new Packr({ moreTypes: true, useRecords: false });
+  let root: RootDatabase<Buffer, string>;
+  try {
+    // Without `noSubdir`, a folder with a dot in its name would be taken for a file.
+    root = open({ path: dir, noSubdir: false, encoding: "binary", readOnly });
+  } catch (error) {
+    throw new InputError(`Cannot open the ${what} in ${dir}: ${messageOf(error)}`);
+  }
+
+  const get = <T>(key: string): T | undefined => {
+    const bytes = root.getBinary(key);
+    return bytes && packr.unpack(bytes);
+  };
+  const database: Database = {
+    get,
+    values: (prefix, limit) =>
+      root.getRange({ start: prefix, end: `${prefix}\uffff`, limit }).map(({ value }) => packr.unpack(value)),
+    update: <T>(key: string, change: (value: T | undefined) => T | undefined) =>
+      root
+        .transaction(() => {
+          const old = get<T>(key);
+          const value = change(old);
+          if (value !== undefined) root.putSync(key, packr.pack(value));
+          return value ?? old;
+        })
+        .catch((error: unknown) => {
+          throw new DemeError(`Cannot write to the ${what} in ${dir}: ${messageOf(error)}`);
+        }),
+    close: () => root.close(),
+  };
+
+  let format = get<number>(FORMAT_KEY);
+  if (format === undefined && !readOnly)
+    format = await database.update<number>(FORMAT_KEY, (old) => old ?? FORMAT_VERSION);
+  if (format !== undefined && format !== FORMAT_VERSION) {
+    await root.close();
+    throw new InputError(`The ${what} in ${dir} has format ${format}, from a newer deme. Upgrade to use it.`);
+  }
+  return database;
+}

@@ -1,0 +1,184 @@
+// The one door to every model: a reply comes from the store if it is there, and is stored before anyone reads it.
+import { setMaxListeners } from "node:events";
+import { InputError, InterruptedError, StoppedError } from "../support/errors.js";
+import { callModel, type Question, showsThinking } from "./call.js";
+import type { ModelConfig } from "./config.js";
+import { costOf, promptBytes } from "./cost.js";
+import { databaseExists } from "./database.js";
+import type { Ask, Coordinates, Reply } from "./exchange.js";
+import { type Lane, laneIdentity, openLane } from "./lane.js";
+import { type Caps, type Ledger, openLedger, type Spending, toUnits, toUsd } from "./ledger.js";
+import { requireSameModel } from "./served.js";
+import { replyKey, settingsOf } from "./settings.js";
+import { openStore, type ReplyStore } from "./store.js";
+
+/** How long replies on their way are waited for after an interrupt. After any other stop they get their whole timeout. */
+const GRACE_MS = 5000;
+
+export interface GatewayOptions extends Caps {
+  storeDir: string;
+  ledgerDir: string;
+  offline?: boolean;
+  /** A bundle's replies, by key. With them the store is not opened, and no call is ever made. */
+  replies?: ReadonlyMap<string, Reply>;
+  signal?: AbortSignal;
+  warn(message: string): void;
+}
+
+export interface Gateway {
+  askFor(models: Record<string, ModelConfig>): Ask;
+  /** In this invocation: new replies, replies taken from the store, and what the new ones cost. */
+  usage(): Spending & { cached: number };
+  /** By this snapshot, ever. It includes requests whose reply was lost. */
+  spent(): Spending;
+  /** Sends nothing more, and waits for the calls in flight to be stored. */
+  close(): Promise<void>;
+}
+
+function missing(name: string, { group, match, round }: Coordinates, isBundle: boolean): Error {
+  const reply = `reply of model "${name}" for ${group.join(", ")} (match ${match + 1}, round ${round + 1})`;
+  return new StoppedError(
+    isBundle
+      ? `The bundle holds no ${reply}, and a bundle never makes a call.`
+      : `The store holds no ${reply}. Run without --offline to ask for it.`,
+  );
+}
+
+function requirePrice(name: string, config: ModelConfig): void {
+  if (config.price) return;
+  const message = `A dollar cap needs a price for model "${name}", in US dollars a million tokens.`;
+  throw new InputError(`${message} If it is free, write price: { input: 0, output: 0 }.`, ["models", name]);
+}
+
+/** Nothing is opened, created or contacted until it is needed. */
+export async function openGateway(options: GatewayOptions): Promise<Gateway> {
+  const { storeDir, ledgerDir, replies, signal } = options;
+  const isOffline = options.offline || replies !== undefined;
+  let store: ReplyStore | undefined;
+  let ledger: Ledger | undefined;
+  if (!replies && databaseExists(storeDir)) store = await openStore(storeDir, isOffline);
+  if (databaseExists(ledgerDir)) ledger = await openLedger(ledgerDir, options);
+  let opening: Promise<{ store: ReplyStore; ledger: Ledger }> | undefined;
+  let closing: Promise<void> | undefined;
+  let finalSpending: Spending | undefined;
+
+  const lanes = new Map<string, Promise<Lane>>();
+  const inFlight = new Map<string, Promise<Reply>>();
+  const replayed = new WeakMap<ModelConfig, Reply["served"]>();
+  /** The dearest call so far by model, for servers that bill more than they were allowed. */
+  const dearest = new Map<string, number>();
+  const warned = new Set<string>();
+  const used = { calls: 0, cached: 0, units: 0 };
+
+  const stopping = new AbortController();
+  const abandoning = new AbortController();
+  setMaxListeners(0, stopping.signal, abandoning.signal);
+  const interrupt = (): void => {
+    stopping.abort(new InterruptedError("Interrupted. The same command resumes."));
+    setTimeout(() => abandoning.abort(), GRACE_MS).unref();
+  };
+  if (signal?.aborted) interrupt();
+  signal?.addEventListener("abort", interrupt);
+
+  async function openBooks(): Promise<{ store: ReplyStore; ledger: Ledger }> {
+    store ??= await openStore(storeDir);
+    ledger ??= await openLedger(ledgerDir, options);
+    return { store, ledger };
+  }
+
+  function warnOnce(name: string, topic: string, message: string): void {
+    if (!warned.has(`${topic} ${name}`)) options.warn(message);
+    warned.add(`${topic} ${name}`);
+  }
+
+  async function buy(question: Question, lane: Lane, books: { store: ReplyStore; ledger: Ledger }): Promise<Reply> {
+    const { name, config, request } = question;
+    const { preset, thinking, thinks } = settingsOf(config, request);
+    return callModel(question, {
+      lane,
+      stopping: stopping.signal,
+      abandoning: abandoning.signal,
+      reserve: (usd) => books.ledger.reserve(Math.max(usd, dearest.get(name) ?? 0)),
+      checkDigest: (digest) => requireSameModel(question, digest, replayed.get(config), books),
+      warn: (topic, message) => warnOnce(name, topic, message),
+      async keep(reply) {
+        const usd = costOf(reply.tokens, config.price);
+        used.calls++;
+        used.units += toUnits(usd);
+        dearest.set(name, Math.max(usd, dearest.get(name) ?? 0));
+        if (preset.showsThinking && reply.finish === "stop" && showsThinking(reply) !== thinks) {
+          const sign = thinks ? "was asked to think but shows no sign of it" : "thinks although thinking is off";
+          warnOnce(name, `thinks ${thinks}`, `Model "${name}" ${sign}. Check it with deme doctor.`);
+        }
+        await requireSameModel(question, reply, replayed.get(config), books);
+        const origin = { provider: config.provider, model: config.model, thinking, promptBytes: promptBytes(request) };
+        return books.store.add({ reply, origin });
+      },
+    });
+  }
+
+  /** The first failure stops everything that has not been sent, and is the one that every caller hears of. */
+  function stop(error: unknown): never {
+    stopping.abort(error);
+    throw stopping.signal.reason;
+  }
+
+  async function obtain(question: Question): Promise<Reply> {
+    const { name, config, key } = question;
+    stopping.signal.throwIfAborted();
+    const identity = laneIdentity(name, config);
+    const pendingLane = lanes.get(identity) ?? openLane(name, config);
+    lanes.set(identity, pendingLane);
+    const lane = await pendingLane;
+    opening ??= openBooks();
+    const books = await opening;
+    return lane.queue.add(async () => {
+      stopping.signal.throwIfAborted();
+      // Another process may have stored it during the wait.
+      const stored = books.store.get(key);
+      if (stored) used.cached++;
+      return stored ?? buy(question, lane, books).catch(stop);
+    });
+  }
+
+  async function shutDown(): Promise<void> {
+    stopping.abort(new StoppedError("The run has ended."));
+    await Promise.allSettled(inFlight.values());
+    signal?.removeEventListener("abort", interrupt);
+    finalSpending = ledger?.spent();
+    const opened = await Promise.allSettled(lanes.values());
+    await Promise.all(opened.map((lane) => lane.status === "fulfilled" && lane.value.close()));
+    await Promise.all([store?.close(), ledger?.close()]);
+  }
+
+  return {
+    askFor(models) {
+      if (options.maxUsd !== undefined && !isOffline) {
+        for (const [name, config] of Object.entries(models)) requirePrice(name, config);
+      }
+      return async (name, request, at) => {
+        if (closing) throw stopping.signal.reason;
+        const config = models[name];
+        const key = replyKey(config, request, at);
+        const stored = (replies ?? store)?.get(key);
+        if (stored) replayed.set(config, stored.served);
+        const known = stored ?? inFlight.get(key);
+        if (known) {
+          const reply = await known;
+          used.cached++;
+          return reply;
+        }
+        if (isOffline) throw missing(name, at, replies !== undefined);
+        const pending = obtain({ name, config, request, key }).catch(stop);
+        inFlight.set(key, pending);
+        return pending.finally(() => inFlight.delete(key));
+      };
+    },
+    usage: () => ({ calls: used.calls, cached: used.cached, usd: toUsd(used.units) }),
+    spent: () => finalSpending ?? ledger?.spent() ?? { calls: 0, usd: 0 },
+    close() {
+      closing ??= shutDown();
+      return closing;
+    },
+  };
+}

@@ -1,0 +1,53 @@
+// What a request comes to once the model's entry and its preset have filled the gaps, and the key of its reply.
+import { hashOf } from "../support/hash.js";
+import type { ModelConfig } from "./config.js";
+import type { Coordinates, ModelRequest, Thinking } from "./exchange.js";
+import { type Preset, presetFor } from "./presets.js";
+
+const REPLY_TOKENS = 2048;
+const THINKING_TOKENS = 8192;
+
+export interface Settings {
+  preset: Preset;
+  /** What was asked for. */
+  thinking: Thinking;
+  /** Whether the model will think, asked to or not. */
+  thinks: boolean;
+  temperature?: number;
+  maxTokens: number;
+}
+
+type Use = Pick<ModelRequest, "thinking" | "temperature">;
+
+// Thinking is off unless asked for: several providers would otherwise think behind a type that is meant to answer at once.
+const chosen = (config: ModelConfig, use: Use): Use & { thinking: Thinking } => ({
+  thinking: use.thinking ?? config.thinking ?? "off",
+  temperature: use.temperature ?? config.temperature,
+});
+
+export function settingsOf(config: ModelConfig, use: Use): Settings {
+  const preset = presetFor(config);
+  const { thinking, temperature } = chosen(config, use);
+  const thinks = thinking !== "off" || preset.thinks === "always";
+  const maxTokens = config.maxTokens ?? (thinks ? THINKING_TOKENS : REPLY_TOKENS);
+  return { preset, thinking, thinks, temperature, maxTokens };
+}
+
+/**
+ * The key under which a reply is stored. It hashes what the scenario asked for and not the body that is sent, so
+ * correcting a preset keeps every stored reply. Changing anything here would orphan them all.
+ */
+export function replyKey(config: ModelConfig, request: ModelRequest, at: Coordinates): string {
+  const { provider, model, revision, topP, maxTokens, extra } = config;
+  const { thinking, temperature } = chosen(config, request);
+  return hashOf([
+    { provider, model, revision, topP, maxTokens, extra, thinking, temperature, schema: request.schema },
+    request.messages.map(({ role, content }) => [role, content]),
+    [at.seed, at.group, at.match, at.episode, at.round, at.phase, at.step, at.seat, at.attempt],
+  ]);
+}
+
+/** 31 bits of the key: Ollama reads larger seeds as other ones, or as none. */
+export function seedOf(key: string): number {
+  return Number.parseInt(key.slice(0, 8), 16) >>> 1;
+}

@@ -1,0 +1,64 @@
+// Every reply ever paid for, by key. Nothing is changed or expires, so the cache in front can never be stale.
+import { LRUCache } from "lru-cache";
+import { openDatabase } from "./database.js";
+import type { Reply, Thinking } from "./exchange.js";
+
+const CACHE_CHARACTERS = 16 * 2 ** 20;
+/** Roughly what a reply takes in memory beside its text. */
+const REPLY_OVERHEAD = 400;
+
+/** What a reply answered, in just enough detail to estimate other calls from it. */
+export interface Origin {
+  provider: string;
+  model: string;
+  thinking: Thinking;
+  promptBytes: number;
+}
+
+export interface StoredReply {
+  reply: Reply;
+  origin: Origin;
+}
+
+export interface ReplyStore {
+  get(key: string): Reply | undefined;
+  /** Stores a reply unless its key is taken, and gives the one that holds the key. */
+  add(entry: StoredReply): Promise<Reply>;
+  /** Keys are hashes, so the first `limit` are a fair sample. */
+  sample(limit: number): Iterable<StoredReply>;
+  /** Who served the first reply under this identity. `served` is recorded as that, if it is the first. */
+  firstServed(identity: string, served?: Reply["served"]): Promise<Reply["served"] | undefined>;
+  close(): Promise<void>;
+}
+
+export async function openStore(dir: string, readOnly = false): Promise<ReplyStore> {
+  const database = await openDatabase(dir, "reply store", readOnly);
+  const recent = new LRUCache<string, Reply>({
+    maxSize: CACHE_CHARACTERS,
+    sizeCalculation: ({ text, trace = "" }) => REPLY_OVERHEAD + text.length + trace.length,
+  });
+  return {
+    get(key) {
+      const cached = recent.get(key);
+      if (cached) return cached;
+      const reply = database.get<StoredReply>(`reply/${key}`)?.reply;
+      if (reply) recent.set(key, reply);
+      return reply;
+    },
+    async add(entry) {
+      const first = await database.update<StoredReply>(`reply/${entry.reply.key}`, (old) => (old ? undefined : entry));
+      return (first ?? entry).reply;
+    },
+    sample: (limit) => database.values("reply/", limit),
+    async firstServed(identity, served) {
+      const key = `served/${identity}`;
+      // A digest may come later than the name, if the server could not list its models at first.
+      const adds = (old?: Reply["served"]): boolean =>
+        !old || (old.model === served?.model && !old.digest && served.digest !== undefined);
+      const known = database.get<Reply["served"]>(key);
+      if (!served || !adds(known)) return known;
+      return database.update<Reply["served"]>(key, (old) => (adds(old) ? served : undefined));
+    },
+    close: database.close,
+  };
+}

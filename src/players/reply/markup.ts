@@ -1,0 +1,51 @@
+// Takes off what is around a reply's words: thinking, fences, LaTeX and JSON.
+import { plainText } from "./value.js";
+
+const THINKING_TAG = /<(\/?)(?:think|thinking|thought|reasoning|scratchpad)>|\[(\/?)THINK\]/gi;
+const ANSWER_KEY = /^(?:final|my|your)?[ _-]?(?:answer|decision|choice|action|move)$/i;
+
+/** What stands outside thinking tags. A template may have opened the first tag itself, and a cut may leave one open. */
+function withoutThinking(text: string): string {
+  let said = "";
+  let from: number | undefined = 0;
+  for (const tag of text.matchAll(THINKING_TAG)) {
+    if (tag[1] || tag[2]) {
+      if (from !== undefined) said = "";
+      from = tag.index + tag[0].length;
+    } else if (from !== undefined) {
+      said += `${text.slice(from, tag.index)}\n`;
+      from = undefined;
+    }
+  }
+  return from === undefined ? said : said + text.slice(from);
+}
+
+/** The reply's own words, with every way of marking an answer turned into square brackets. */
+export function spokenText(reply: string): string {
+  return withoutThinking(plainText(reply))
+    .replace(/<\|\w{1,20}\|>|<\/s>/g, "")
+    .replace(/^ ?(?:```|~~~)(?:json|text|plaintext|markdown|latex)?(?: ?$)/gim, "")
+    .replace(/\\(?:text(?:bf|it|rm|tt)?|math(?:bf|it|rm))\{([^{}]{0,200})\}/g, "$1")
+    .replace(/\\boxed\{([^{}]{0,200})\}/g, "[$1]")
+    .replace(/<answer>([^<]{0,200})<\/answer>/gi, (_, inside: string) => `\nAnswer: ${inside.trim()}\n`)
+    .replace(/\\\[([^[\]\\\n]{1,200})\\\]/g, "[$1]")
+    .replace(/\\[[\]()]|\$\$|\\(?=\$)/g, "")
+    .trim();
+}
+
+/** The answers in the JSON object that a reply ends with. Undefined if it does not end with one. */
+export function jsonAnswers(reply: string): unknown[] | undefined {
+  const text = withoutThinking(reply).trim().replace(/```$/, "").trimEnd();
+  if (!text.endsWith("}")) return undefined;
+  for (const start of new Set([text.indexOf("{"), text.lastIndexOf("\n{"), text.lastIndexOf("{")])) {
+    // An object inside another is no answer: it may describe the other player.
+    if (start < 0 || /"\s?:\s?$/.test(text.slice(Math.max(0, start - 4), start))) continue;
+    try {
+      const members = Object.entries(JSON.parse(text.slice(start)));
+      return members.filter(([name]) => ANSWER_KEY.test(name)).flatMap(([, value]) => value);
+    } catch {
+      // Braces in the prose before it; try a later start.
+    }
+  }
+  return undefined;
+}

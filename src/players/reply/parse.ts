@@ -1,0 +1,143 @@
+// Reads the decision in a model's reply. A wrong reading is far worse than none, which only costs another call, so
+// whatever is in doubt is refused. In order of trust: a JSON answer, the final line, then marks that all agree.
+import { jsonAnswers, spokenText } from "./markup.js";
+import { type Expected, plainText, type Reader, readerFor, type Value } from "./value.js";
+
+export type { Expected } from "./value.js";
+export type ParsedReply<T = Value> = { ok: true; value: T } | { ok: false; reason: string };
+
+const LABEL =
+  /(?:^|[.!?] )[ >#*_`-]{0,12}(?:(?:so|thus|therefore|hence),? )?(?:(?:my|the|your) )?(?:(?:final|next) )?(?:answer|decision|choice|move|action)(?: is)?[*_` ]{0,6}[:=]|\b(?:my|the) (?:final |next )?(?:answer|decision|choice|move) is\b:?/gi;
+const BRACKETS = /\[([^[\]\n]{1,200})\]/g;
+const NEGATION = /\b(?:not|never|cannot|neither|nor|avoid\w*|instead of|rather than|refuse|except)\b|n['’]t\b/i;
+const DOUBT = /\b(?:or|if|unless|either|whether|maybe|perhaps|depend\w*|otherwise)\b|\?/i;
+const SECOND_THOUGHTS = /\b(?:actually|wait|instead|second thought|correction|reconsider\w*|changed? my)\b/i;
+const SOMEONE_ELSE = /\b(?:opponents?|other players?|partners?|they|their|he|she)\b/i;
+const SUPPOSING = /\b(?:if|unless|suppose|whether|either|example)\b|\be\.g\b/i;
+const COMMITMENT =
+  /\bI(?:['’]ll| will| would| shall)? (?:choose|pick|play|select|go with|give|contribute) ([^.,\n]{1,30})/gi;
+const REMARK = /^(.{1,60}?)(?:[,.;:)] | [-–—] | ?\(| (?:because|since|as) )(.*)$/;
+
+const refuse = (reason: string): ParsedReply => ({ ok: false, reason });
+const accept = (value: Value): ParsedReply => ({ ok: true, value });
+const NO_ANSWER = "the reply gives no clear answer";
+const SEVERAL = "the reply gives more than one answer";
+
+/** What follows the last "Answer:" or the like on a line. */
+function afterLabel(line: string): string | undefined {
+  const label = [...line.matchAll(LABEL)].at(-1);
+  if (!label) return undefined;
+  const lead = line.slice(Math.max(0, label.index - 80), label.index + 1).split(/[.!?](?: |$)/);
+  if (SUPPOSING.test(lead[lead.length - 1])) return undefined;
+  return line.slice(label.index + label[0].length).replace(/^[*_ ]+/, "");
+}
+
+/** A value alone, or with a remark that casts no doubt on it: `B (defect)`, `Defect (B)`, `b) Pull`, `9, as it is fair`. */
+function statedValue(text: string, reader: Reader): Value | undefined {
+  const whole = reader.read(text);
+  if (whole !== undefined) return whole;
+  const [, head, remark] = REMARK.exec(text) ?? [];
+  if (head === undefined || DOUBT.test(text) || SECOND_THOUGHTS.test(text) || NEGATION.test(text)) return undefined;
+  const isGloss = /^[*(]*\p{L}+\**$/u.test(head) && /^ ?[()]/.test(text.slice(head.length));
+  const value = reader.read(head) ?? (isGloss ? reader.read(remark) : undefined);
+  return value !== undefined && !reader.namesOther(remark, value) ? value : undefined;
+}
+
+function finalLine(lines: string[], reader: Reader): ParsedReply | undefined {
+  const last = lines[lines.length - 1];
+  const before = lines[lines.length - 2] ?? "";
+  const labelled = afterLabel(last) ?? (afterLabel(before) === "" ? last : undefined);
+  const value = labelled === undefined && lines.length > 1 ? reader.read(last) : statedValue(labelled ?? last, reader);
+  if (value === undefined) {
+    // "Answer: no idea" must not fall back on something said earlier.
+    const isBracketed = [...last.matchAll(BRACKETS)].some(([, inside]) => reader.read(inside) !== undefined);
+    return labelled !== undefined && !isBracketed ? refuse("the answer line is not one clear choice") : undefined;
+  }
+  // Two values on the last two lines are a list of the options, not a choice among them.
+  const previous = /^or$/i.test(before) ? lines[lines.length - 3] : before;
+  const listed = reader.read((afterLabel(previous ?? "") ?? previous ?? "").replace(/^[-*•] | or$/g, ""));
+  if (listed !== undefined && listed !== value) return refuse(SEVERAL);
+  if (labelled === undefined) {
+    const isPrediction = /:\**$/.test(before) && SOMEONE_ELSE.test(before) && !/\b(?:I|my)\b/i.test(before);
+    const isListNumber = /^\d+\.$/.test(last) && lines.some((line) => line.startsWith(`${Number(value) - 1}. `));
+    if (isPrediction || isListNumber || /^\* /.test(last)) return undefined;
+  }
+  return accept(value);
+}
+
+interface Mark {
+  value: Value;
+  end: number;
+  /** Whether the words around it let it stand as the writer's own choice. */
+  isOwn: boolean;
+}
+
+function bracketMarks(text: string, reader: Reader): Mark[] {
+  return [...text.matchAll(BRACKETS)].flatMap(({ 0: whole, 1: inside, index }) => {
+    const value = reader.read(inside);
+    if (value === undefined) return [];
+    const end = index + whole.length;
+    const clauses = text.slice(Math.max(0, index - 120), index).split(/[.!?,;] |\n|\b(?:so|but|and|then)\b/);
+    const lead = clauses[clauses.length - 1];
+    const subject = lead.split(/\b(?:I|my)\b(?! (?:opponent|partner))/i).at(-1) ?? "";
+    const isOpen = /\bor $/i.test(lead) || /^\** ?(?:or\b|\/|\?|if\b|unless\b)/i.test(text.slice(end, end + 12));
+    const isSetAside = NEGATION.test(subject) || SUPPOSING.test(lead) || SOMEONE_ELSE.test(subject);
+    return { value, end, isOwn: !isOpen && !isSetAside };
+  });
+}
+
+function labelMarks(lines: string[], reader: Reader): Mark[] {
+  let end = 0;
+  return lines.flatMap((line) => {
+    end += line.length + 1;
+    const value = statedValue(afterLabel(line) ?? "", reader);
+    // Further up, "Move: C" may be part of a history, so only the label that was asked for can stand alone.
+    return value === undefined ? [] : { value, end, isOwn: /answer/i.test(line) };
+  });
+}
+
+function agreeingMarks(lines: string[], reader: Reader): ParsedReply {
+  const text = lines.join("\n");
+  const marks = [...bracketMarks(text, reader), ...labelMarks(lines, reader)];
+  const own = marks.filter((mark) => mark.isOwn);
+  if (marks.some((mark) => mark.value !== marks[0].value)) return refuse(SEVERAL);
+  if (own.length === 0) return refuse(NO_ANSWER);
+  const { value } = own[0];
+  const rest = text.slice(own.reduce((latest, mark) => Math.max(latest, mark.end), 0));
+  const goesBack =
+    (SECOND_THOUGHTS.test(rest) && reader.namesOther(rest, value)) ||
+    [...rest.matchAll(COMMITMENT)].some(([, chosen]) => reader.namesOther(chosen, value));
+  return goesBack ? refuse(SEVERAL) : accept(value);
+}
+
+function decisionIn(reply: string, reader: Reader): ParsedReply {
+  const answers = jsonAnswers(reply);
+  if (answers?.length) {
+    const values = answers.map((answer) => {
+      const text = plainText(typeof answer === "string" ? answer : JSON.stringify(answer));
+      return reader.read(afterLabel(text) ?? text);
+    });
+    if (new Set(values).size > 1) return refuse(SEVERAL);
+    return values[0] === undefined ? refuse("the answer is not one clear choice") : accept(values[0]);
+  }
+  const lines = spokenText(reply)
+    .split("\n")
+    .map((line) => line.trim())
+    .filter((line) => !/^[-*_=`]*$/.test(line) || reader.read(line) !== undefined);
+  if (lines.length === 0) return refuse(reply.trim() ? "the reply holds nothing but thinking" : "the reply is empty");
+  return finalLine(lines, reader) ?? agreeingMarks(lines, reader);
+}
+
+/** The decision in `text`: one of the options, spelt as it was given, or a number within the range. */
+export function parseReply(text: string, expected: { options: readonly string[] }): ParsedReply<string>;
+export function parseReply(text: string, expected: Exclude<Expected, { options: unknown }>): ParsedReply<number>;
+export function parseReply(text: string, expected: Expected): ParsedReply;
+export function parseReply(text: string, expected: Expected): ParsedReply {
+  // Logs and callers in plain JavaScript give null for a reply that never came.
+  const parsed = decisionIn(text ?? "", readerFor(expected));
+  if (!parsed.ok || "options" in expected) return parsed;
+  const value = Number(parsed.value);
+  const [least, most] = expected.range;
+  if (!(value >= least && value <= most)) return refuse(`${value} is outside the range from ${least} to ${most}`);
+  return expected.integer && !Number.isInteger(value) ? refuse(`${value} is not a whole number`) : parsed;
+}

@@ -1,0 +1,88 @@
+// Reads a few words as one of the options, or as a number, through the decoration that models put around them.
+
+/** What a reply has to choose from. */
+export type Expected = { options: readonly string[] } | { range: readonly [number, number]; integer?: boolean };
+
+export type Value = string | number;
+
+export interface Reader {
+  /** The value that `text` is, and nothing more. A number is given whether or not it is in range. */
+  read(text: string): Value | undefined;
+  /** Whether `text` names any value other than `value`. */
+  namesOther(text: string, value: Value): boolean;
+}
+
+/** An answer is short. The bound also keeps every pattern here cheap on hostile text. */
+const LONGEST_VALUE = 200;
+const NUMBER = /^[+-]?(?:\d+(?:\.\d+)?|\.\d+|[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?)$/;
+const UNIT = /^[$€£¥₪] ?| ?(?:[$€£¥₪]|dollars?|usd|euros?|points?|tokens?|coins?|units?|shekels?)$/gi;
+const DRESSING = /^[\s*_`"'“”‘’«»$[({<]|[\s*_`"'“”‘’«»$\])}>.!。]$/;
+
+/** Full-width forms and other look-alikes as their plain selves. NFKC would also turn 10² into 102. */
+export function plainText(text: string): string {
+  return text
+    .normalize("NFC")
+    .replace(/[\uff01-\uff5e]/g, (wide) => String.fromCharCode(wide.charCodeAt(0) - 0xfee0))
+    .replace(/[【〔⟦]/g, "[")
+    .replace(/[】〕⟧]/g, "]")
+    .replace(/−/g, "-")
+    .replace(/[\u200b\ufeff]/g, "")
+    .replace(/\r\n?/g, "\n")
+    .replace(/[^\S\n]+/g, " ");
+}
+
+/** `text`, then `text` with one character of dressing after another taken off, so an option may itself end in one. */
+function* undressed(text: string): Generator<string> {
+  // The point of ".5" is no dressing, so a point comes off the end only.
+  for (let rest = text; rest !== ""; rest = rest.replace(DRESSING, "")) {
+    yield rest;
+    if (!DRESSING.test(rest)) return;
+  }
+}
+
+function firstReading(text: string, read: (bare: string) => Value | undefined): Value | undefined {
+  if (text.length > LONGEST_VALUE) return undefined;
+  for (const bare of undressed(text)) {
+    const value = read(bare);
+    if (value !== undefined) return value;
+  }
+  return undefined;
+}
+
+const numberReader: Reader = {
+  read: (text) =>
+    firstReading(text, (bare) => {
+      const digits = bare.replace(UNIT, "");
+      return NUMBER.test(digits) ? Number(digits.replaceAll(",", "")) + 0 : undefined;
+    }),
+  namesOther: (text, value) => (text.match(/\d+(?:\.\d+)?/g) ?? []).some((digits) => Number(digits) !== value),
+};
+
+function optionReader(options: readonly string[]): Reader {
+  const spellings = options.map((option) => plainText(option).trim());
+  const only = (fits: (spelling: string) => boolean): string | undefined => {
+    const fitting = options.filter((_, index) => fits(spellings[index]));
+    return fitting.length === 1 ? fitting[0] : undefined;
+  };
+  const spelt = (bare: string): string | undefined =>
+    only((spelling) => spelling === bare) ?? only((spelling) => spelling.toLowerCase() === bare.toLowerCase());
+  const mention = (spelling: string): RegExp => {
+    const literal = spelling.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
+    // In prose "a" is a word and "A" an option.
+    return new RegExp(`(?<![\\p{L}\\p{N}])${literal}(?![\\p{L}\\p{N}])`, spelling.length > 1 ? "giu" : "gu");
+  };
+  return {
+    read: (text) => firstReading(text, (bare) => spelt(bare) ?? spelt(bare.replace(/^(?:option|action) /i, ""))),
+    namesOther(text, value) {
+      const own = spellings[options.indexOf(String(value))];
+      // One option may be part of another, as "Go" is of "Go left".
+      return spellings.some(
+        (other) => other !== own && mention(other).test(own.includes(other) ? text.replace(mention(own), " ") : text),
+      );
+    },
+  };
+}
+
+export function readerFor(expected: Expected): Reader {
+  return "options" in expected ? optionReader(expected.options) : numberReader;
+}
