@@ -1,0 +1,98 @@
+// Rest points, Nash equilibria and evolutionarily stable states. Pure, so that it also runs in a browser.
+import { subsetCount } from "../../math/subsets.js";
+import { requireWithin } from "../../support/limits.js";
+import { isBimatrix, type Payoffs } from "../../table/table.js";
+import { convexSets } from "./continua.js";
+import { bimatrixCorners, type Search, symmetricCorners } from "./corners.js";
+import { groupRestPoints } from "./group-search.js";
+import { type Landscape, landscapeOf, type Standing, standingAt } from "./landscape.js";
+import { resistanceOf } from "./resistance.js";
+import type { Equilibria } from "./results.js";
+import { stabilityOf } from "./stability.js";
+
+/** Supports searched unless more are asked for: all those of 14 types, of 8 by 8, or of 8 types in larger groups. */
+const USUAL_SUPPORTS = { linear: 20_000, numerical: 300 };
+const MOST_SUPPORTS = { linear: 300_000, numerical: 20_000 };
+
+function populationSizes(payoffs: Payoffs): number[] {
+  return isBimatrix(payoffs) ? [payoffs.rows, payoffs.columns] : [payoffs.types];
+}
+
+/** The size of the largest supports to search. It refuses a search that would not end in reasonable time. */
+export function supportLimit(payoffs: Payoffs, asked?: number): number {
+  const kind = !isBimatrix(payoffs) && payoffs.groupSize > 2 ? "numerical" : "linear";
+  const sizes = populationSizes(payoffs);
+  const most = Math.min(...sizes, asked ?? Number.POSITIVE_INFINITY);
+  let supports = 0;
+  for (let size = 1; size <= most; size++) {
+    supports += sizes.reduce((product, types) => product * subsetCount(types, size), 1);
+    if (asked === undefined && size > 1 && supports > USUAL_SUPPORTS[kind]) return size - 1;
+    // Every pure state is a rest point, with a line of the output to itself.
+    const limit = size === 1 ? USUAL_SUPPORTS.linear : MOST_SUPPORTS[kind];
+    if (size === 1) requireWithin(supports, limit, "pure states to test for equilibrium", ["equilibria"]);
+    else requireWithin(supports, limit, `supports of up to ${size} types`, ["equilibria", "maxSupport"]);
+  }
+  return most;
+}
+
+function search(landscape: Landscape, maxSupport: number): Search {
+  if (!landscape.table) return bimatrixCorners(landscape, maxSupport);
+  if (landscape.degree === 1) return symmetricCorners(landscape, maxSupport);
+  return groupRestPoints(landscape.table, landscape.tie, maxSupport);
+}
+
+export function findEquilibria(payoffs: Payoffs, maxSupport?: number): Equilibria {
+  const limit = supportLimit(payoffs, maxSupport);
+  const landscape = landscapeOf(payoffs);
+  const { points, singular, notes } = search(landscape, limit);
+  if (limit < Math.min(...populationSizes(payoffs))) {
+    notes.push(
+      `Only states with at most ${limit} of a population's types were sought; equilibria.maxSupport sets that.`,
+    );
+  }
+
+  // A point that was solved for is at rest, even if rounding puts a type of its support a hair outside the tolerance.
+  const standings = points.map((shares) => {
+    const standing = standingAt(landscape, shares);
+    return { ...standing, tied: [...new Set([...standing.support, ...standing.tied])].sort((a, b) => a - b) };
+  });
+  const rests = ({ support, growth }: Standing): boolean =>
+    support.every((type) => Math.abs(growth[type]) <= 10 * landscape.tie);
+  const isNash = ({ shares, growth }: Standing): boolean =>
+    growth.every((rate, type) => shares[type] > 0 || rate <= landscape.tie);
+  const equilibria = standings.filter(isNash);
+  const resistances = new Map(equilibria.map((standing) => [standing, resistanceOf(landscape, standing)]));
+
+  const continua = convexSets(landscape, standings, rests);
+  const nashSets = convexSets(landscape, equilibria, (standing) => rests(standing) && isNash(standing));
+  if (!continua || !nashSets) notes.push("The game has too many ties for its corners to be grouped into continua.");
+  if (equilibria.length === 0) notes.push("Every game has an equilibrium, but this search reached none.");
+  if ([...resistances.values()].includes("undetermined")) {
+    notes.push("The test for evolutionary stability could not settle every equilibrium.");
+  }
+
+  const grouped = new Set(continua?.flat());
+  const isIsolated = ({ shares, tied, support }: Standing, place: number): boolean =>
+    continua ? !grouped.has(place) && !singular?.has(shares) : tied.length === support.length;
+  const nash = Array.from(resistances, ([{ shares, support, tied }, resistance]) => ({
+    shares,
+    support,
+    bestReplies: tied,
+    payoffs: landscape.meanPayoffs(shares),
+    resistance,
+  }));
+  return {
+    restPoints: standings.map((standing, place) => ({
+      shares: standing.shares,
+      support: standing.support,
+      ...stabilityOf(landscape, standing, resistances.get(standing)),
+      isolated: isIsolated(standing, place),
+    })),
+    continua: continua ?? [],
+    nash,
+    nashSets: nashSets ?? [],
+    ess: nash.filter(({ resistance }) => resistance === "ess").map(({ shares }) => shares),
+    complete: notes.length === 0,
+    notes,
+  };
+}

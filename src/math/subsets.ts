@@ -1,0 +1,25 @@
+/** The numbers from `from` up to, but without, `to`. */
+export function indices(to: number, from = 0): number[] {
+  return Array.from({ length: to - from }, (_, place) => from + place);
+}
+
+/** Every way to take `size` of the items, each in the items' order. */
+export function* subsets<T>(items: readonly T[], size: number): Generator<T[]> {
+  if (size > items.length) return;
+  const places = indices(size);
+  for (;;) {
+    yield places.map((place) => items[place]);
+    let last = size - 1;
+    while (last >= 0 && places[last] === items.length - size + last) last--;
+    if (last < 0) return;
+    places[last]++;
+    for (let later = last + 1; later < size; later++) places[later] = places[later - 1] + 1;
+  }
+}
+
+/** The binomial coefficient. */
+export function subsetCount(items: number, size: number): number {
+  let count = 1;
+  for (let k = 1; k <= size; k++) count = (count * (items - k + 1)) / k;
+  return Math.round(Math.abs(count));
+}
