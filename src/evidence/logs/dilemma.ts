@@ -1,0 +1,124 @@
+// What a log's rounds reveal of the game, which the log itself does not name.
+import { folded, quoted } from "../../input/names.js";
+import type { Action, RoundRecord } from "../../play/record.js";
+import type { Outcome } from "./rounds.js";
+
+const USUAL_NAMES = [
+  ["c", "d"],
+  ["cooperate", "defect"],
+];
+
+/**
+ * The action that is cooperation, where there are two: all earn more when all take it than when none does, yet in
+ * every mixed round those who take it earn least. Where the log lacks a kind of round, the usual names decide, unless
+ * the rounds that it has say otherwise.
+ */
+export function inferCooperation(
+  outcomes: readonly Outcome[],
+): { action: Action; basis: "payoffs" | "name" } | undefined {
+  const actions = [...new Set(outcomes.flatMap((outcome) => outcome.actions))];
+  if (actions.length > 2) return undefined;
+  for (const action of actions) {
+    const signs = dilemmaSigns(outcomes, action);
+    if (signs.every((sign) => sign === true)) return { action, basis: "payoffs" };
+    const named = USUAL_NAMES.some((names) =>
+      actions.every((other) => folded(String(other)) === names[other === action ? 0 : 1]),
+    );
+    if (named && !signs.includes(false)) return { action, basis: "name" };
+  }
+  return undefined;
+}
+
+/** Whether each mark of a dilemma holds with `action` as cooperation; undefined where no round bears on it. */
+function dilemmaSigns(outcomes: readonly Outcome[], action: Action): (boolean | undefined)[] {
+  const paid = (rounds: readonly Outcome[], taking: boolean): number[] =>
+    rounds.flatMap(({ actions, payoffs }) => payoffs.filter((_, seat) => (actions[seat] === action) === taking));
+  const unanimous = outcomes.filter(agrees);
+  const mixed = outcomes.filter((outcome) => !agrees(outcome));
+  return [
+    allAbove(paid(unanimous, true), paid(unanimous, false)),
+    mixed.length === 0 ? undefined : mixed.every((round) => allAbove(paid([round], false), paid([round], true))),
+  ];
+}
+
+function agrees({ actions }: Outcome): boolean {
+  return actions.every((action) => action === actions[0]);
+}
+
+function allAbove(high: readonly number[], low: readonly number[]): boolean | undefined {
+  if (high.length === 0 || low.length === 0) return undefined;
+  return high.reduce((a, b) => Math.min(a, b)) > low.reduce((a, b) => Math.max(a, b));
+}
+
+/** Each outcome as a round of a match record, with the measures that can be known without the rules. */
+export function roundRecords(outcomes: readonly Outcome[], cooperate: Action | undefined): RoundRecord[] {
+  const sum = (values: readonly number[]): number => values.reduce((total, value) => total + value, 0);
+  const payoffsWhen = (agreed: boolean): number[] =>
+    outcomes.filter((outcome) => agrees(outcome) === agreed).flatMap(({ payoffs }) => payoffs);
+  const coordinates = cooperate === undefined && allAbove(payoffsWhen(true), payoffsWhen(false));
+  const numeric =
+    cooperate === undefined &&
+    outcomes.every(({ actions }) => actions.length > 0 && actions.every((action) => typeof action === "number"));
+  const best = showsEveryOutcome(outcomes)
+    ? outcomes.reduce((most, { payoffs }) => Math.max(most, sum(payoffs)), 0)
+    : 0;
+  return outcomes.map((outcome) => {
+    const { actions, payoffs } = outcome;
+    const shared = (value: number): number[] => payoffs.map(() => value);
+    const measures: RoundRecord["measures"] = { welfare: shared(sum(payoffs)) };
+    if (best > 0) measures.efficiency = shared(sum(payoffs) / best);
+    if (coordinates) measures.coordination = shared(Number(agrees(outcome)));
+    if (numeric) measures.response = actions as number[];
+    if (cooperate === undefined)
+      return { actions: [payoffs.map((_, seat) => actions[seat] ?? null)], payoffs, measures };
+    measures.cooperation = actions.map((action) => Number(action === cooperate));
+    measures.mutualCooperation = shared(Number(actions.every((action) => action === cooperate)));
+    return { actions: [actions.map((action) => (action === cooperate ? "cooperate" : "defect"))], payoffs, measures };
+  });
+}
+
+/** Whether there are two actions and the log has a round with each number of players taking the first. */
+function showsEveryOutcome(outcomes: readonly Outcome[]): boolean {
+  const [first, ...others] = new Set(outcomes.flatMap(({ actions }) => actions));
+  const takers = new Set(outcomes.map(({ actions }) => actions.filter((action) => action === first).length));
+  return others.length === 1 && takers.size === outcomes[0].actions.length + 1;
+}
+
+/** Signs that the payoff columns do not hold one symmetric game's payoffs for single rounds. */
+export function gameWarnings(outcomes: readonly Outcome[]): string[] {
+  if (outcomes[0].actions.length === 0) return [];
+  const first = new Map<string, Outcome>();
+  // Outcomes are distinct, so two with the same actions differ in their payoffs.
+  for (const outcome of outcomes) {
+    const earlier = first.get(JSON.stringify(outcome.actions));
+    if (earlier) {
+      return [
+        `The same actions have different payoffs: ${describe(earlier)}, but ${describe(outcome)}. ` +
+          "Check that the log holds one game, and that its payoffs are not running totals.",
+      ];
+    }
+    first.set(JSON.stringify(outcome.actions), outcome);
+  }
+  return seatsMatter(outcomes)
+    ? [
+        "Payoffs depend on the seat, and the table pools every seating. It is fair only if each type took each seat equally often.",
+      ]
+    : [];
+}
+
+function describe({ actions, payoffs, place }: Outcome): string {
+  return `${actions.map((action) => quoted(String(action))).join(", ")} pays ${payoffs.join(", ")} at ${place}`;
+}
+
+/** Whether one action against the same others is paid differently anywhere. */
+export function seatsMatter(outcomes: readonly Outcome[]): boolean {
+  const paid = new Map<string, number>();
+  return outcomes.some(({ actions, payoffs }) => {
+    const all = JSON.stringify(actions.toSorted());
+    return actions.some((action, seat) => {
+      const earlier = paid.get(all + action) ?? payoffs[seat];
+      paid.set(all + action, earlier);
+      return earlier !== payoffs[seat];
+    });
+  });
+}

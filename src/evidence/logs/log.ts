@@ -1,0 +1,104 @@
+// Recorded play that other programs wrote, as match records and as evidence for a payoff table.
+import { quoted } from "../../input/names.js";
+import type { Action, MatchRecord, RoundRecord } from "../../play/record.js";
+import { assembleMatches } from "./assemble.js";
+import { gameWarnings, inferCooperation, roundRecords } from "./dilemma.js";
+import { type LogType, seatTypes } from "./naming.js";
+import { type LoggedMatch, type Rounds, readRounds } from "./rounds.js";
+import type { LogSpec, PlayedHorizon } from "./schema.js";
+import { playedHorizon } from "./scoring.js";
+import { type LogFile, selectRows } from "./select.js";
+import type { LogEvidence } from "./source.js";
+
+export { type LogSpec, logSchema } from "./schema.js";
+export { logFiles } from "./select.js";
+export { type LogEvidence, logSource } from "./source.js";
+
+export interface Log {
+  types: LogType[];
+  /** Equal rounds share one object, so treat them as read-only. */
+  records: MatchRecord[];
+  evidence: LogEvidence;
+  notes: string[];
+  warnings: string[];
+}
+
+/** Reads a log. Whether it covers every composition is left to `logSource`, since measures and profiles need no table. */
+export function readLog(spec: LogSpec, baseDir: string): Log {
+  const warnings: string[] = [];
+  const files = selectRows(spec, baseDir);
+  const { types, matches: seated } = seatTypes(spec, files.flatMap(assembleMatches), warnings);
+  const rounds = readRounds(spec, seated, warnings);
+  const { outcomes, matches } = rounds;
+  warnings.push(...gameWarnings(outcomes));
+  const played = playedHorizon(spec.horizon, matches, warnings);
+  const cooperation = cooperationOf(rounds);
+  const kinds = roundRecords(outcomes, cooperation?.action);
+  const names = types.map(({ name }) => name);
+  return {
+    types,
+    records: recordsOf(matches, kinds, names),
+    evidence: {
+      types: names,
+      kinds: kinds.map(({ payoffs, measures }) => ({ payoffs, cooperation: measures.cooperation })),
+      matches: matches.map(({ seats, rounds }) => ({ seats, rounds })),
+      played,
+      fill: spec.missing === "profiles",
+    },
+    notes: [originNote(files, matches, played), ...(cooperation ? [cooperation.note] : [])],
+    warnings,
+  };
+}
+
+function cooperationOf({ cooperate, outcomes }: Rounds): { action: Action; note: string } | undefined {
+  const found = cooperate === undefined ? inferCooperation(outcomes) : { action: cooperate, basis: undefined };
+  if (!found) return undefined;
+  const basis = found.basis ? `, to judge by ${found.basis === "name" ? "its name" : "the payoffs"}` : "";
+  return { action: found.action, note: `The action ${quoted(String(found.action))} is cooperation${basis}.` };
+}
+
+function recordsOf(
+  matches: readonly LoggedMatch[],
+  kinds: readonly RoundRecord[],
+  names: readonly string[],
+): MatchRecord[] {
+  const counted = new Map<string, number>();
+  return matches.map(({ seats, rounds, failed }) => {
+    const seated = seats.map((type) => names[type]);
+    const group = seated.toSorted().join(" + ");
+    const match = counted.get(group) ?? 0;
+    counted.set(group, match + 1);
+    return {
+      group,
+      match,
+      source: "log",
+      seats: seated,
+      roles: seats.map(() => "player"),
+      episodes: [{ rounds: rounds.map((kind) => kinds[kind]) }],
+      calls: [],
+      ...(failed && { failed }),
+    };
+  });
+}
+
+function originNote(
+  files: readonly LogFile[],
+  matches: readonly LoggedMatch[],
+  played: PlayedHorizon | undefined,
+): string {
+  const count = (n: number, one: string, many = `${one}s`): string =>
+    `${n.toLocaleString("en-US")} ${n === 1 ? one : many}`;
+  const rows = files.reduce((sum, { sheet }) => sum + sheet.rows.length, 0);
+  const used = matches.reduce((sum, { rounds }) => sum + rounds.length, 0);
+  const length =
+    played?.rounds !== undefined
+      ? `of ${count(played.rounds, "round")}`
+      : played
+        ? `stopped at random with continuation ${played.continuation}`
+        : "of varying length";
+  const share = used < rows ? `${used.toLocaleString("en-US")} of the ` : "";
+  return (
+    `From a recorded log: ${count(matches.length, "match", "matches")} ${length}, in ${share}${count(rows, "row")} of ` +
+    `${count(files.length, "file")}. A payoff is summed points over summed rounds, with seatings pooled.`
+  );
+}

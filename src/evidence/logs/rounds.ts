@@ -1,0 +1,187 @@
+// The actions and payoffs in a log's rows.
+import { listed, quoted, tidy } from "../../input/names.js";
+import { parseNumber } from "../../input/number.js";
+import { cellError, isMissing, numberReader, type Row } from "../../input/rows.js";
+import type { Action } from "../../play/record.js";
+import { InputError } from "../../support/errors.js";
+import { suggest } from "../../support/suggest.js";
+import type { SeatedRows } from "./naming.js";
+import type { LogSpec } from "./schema.js";
+import { cellKey, type LogFile } from "./select.js";
+
+/** One way that a round went. Lists run over seats, and `actions` is empty when the log has none. */
+export interface Outcome {
+  actions: Action[];
+  payoffs: number[];
+  /** The file and line of its first row. */
+  place: string;
+}
+
+export interface LoggedMatch {
+  seats: number[];
+  /** The file and line of its first row. */
+  place: string;
+  /** The index of each round's outcome. */
+  rounds: number[];
+  /** The seats that could not be read in the round after the last. */
+  failed?: number[];
+}
+
+export interface Rounds {
+  outcomes: Outcome[];
+  matches: LoggedMatch[];
+  /** The action that `log.cooperate` names. */
+  cooperate?: Action;
+}
+
+/** An action below this share of all moves, beside two common ones, is more likely a slip than a choice. */
+const RARE = 0.02;
+
+export function readRounds(spec: LogSpec, seated: readonly SeatedRows[], warnings: string[]): Rounds {
+  const labels = labelsOf(seated);
+  const cooperate = spec.cooperate === undefined ? undefined : givenLabel(spec.cooperate, labels);
+  const allowed = cooperate && [cooperate, ...labels.filter((label) => label !== cooperate)].slice(0, 2);
+  if (!allowed) warnings.push(...strayLabels(labels));
+  const outcomes: Outcome[] = [];
+  const known = new Map<string, number>();
+  const readers = new Map<LogFile, SeatReader>();
+  const unreadable: string[] = [];
+  const matches = seated.map(({ file, rows, seats }): LoggedMatch => {
+    const read = readers.get(file) ?? seatReader(file, labels, allowed, spec);
+    readers.set(file, read);
+    const place = `${file.sheet.file}:${rows[0].line}`;
+    const rounds: number[] = [];
+    for (const row of rows) {
+      const moves = seats.map((_, seat) => read(row, seat));
+      const problem = moves.find((move) => move instanceof InputError);
+      if (problem && spec.unreadable === "error") {
+        throw new InputError(`${problem.message} Mend the row, or set log.unreadable to end-match.`);
+      }
+      if (problem) {
+        unreadable.push(
+          `${problem.message} Its match ends before it, and ${rows.length - rounds.length} of its rows are left out.`,
+        );
+        return {
+          seats,
+          place,
+          rounds,
+          failed: moves.flatMap((move, seat) => (move instanceof InputError ? [seat] : [])),
+        };
+      }
+      const sound = moves as Move[];
+      const key = JSON.stringify(sound);
+      if (!known.has(key)) {
+        known.set(key, outcomes.length);
+        outcomes.push({
+          actions: sound.flatMap(({ action }) => action ?? []),
+          payoffs: sound.map(({ payoff }) => payoff),
+          place: `${file.sheet.file}:${row.line}`,
+        });
+      }
+      rounds.push(known.get(key) as number);
+    }
+    return { seats, place, rounds };
+  });
+  for (const message of unreadable) warnings.push(message);
+  if (outcomes.length === 0) throw new InputError(`No round of the log can be read. ${unreadable[0]}`);
+  return { outcomes, matches, cooperate: cooperate?.action };
+}
+
+/** One action, with every way that the log spells it. */
+interface Label {
+  action: Action;
+  spellings: string[];
+  count: number;
+  place: string;
+}
+
+/** From the commonest down. */
+function labelsOf(matches: readonly SeatedRows[]): Label[] {
+  const [byKey, bySpelling] = [new Map<string, Label>(), new Map<string, Label>()];
+  for (const { file, rows } of matches) {
+    for (const { cells, line } of rows) {
+      for (const column of file.actions) {
+        const cell = cells[column];
+        let label = bySpelling.get(cell);
+        if (!label) {
+          // "None" is a choice in a game of all or nothing.
+          if (isMissing(cell) && cell.toLowerCase() !== "none") continue;
+          label = byKey.get(cellKey(cell)) ?? {
+            action: parseNumber(cell) ?? tidy(cell),
+            spellings: [],
+            count: 0,
+            place: `${file.sheet.file}:${line}`,
+          };
+          label.spellings.push(cell);
+          byKey.set(cellKey(cell), label);
+          bySpelling.set(cell, label);
+        }
+        label.count++;
+      }
+    }
+  }
+  return [...byKey.values()].sort((a, b) => b.count - a.count);
+}
+
+function givenLabel(name: string, labels: readonly Label[]): Label {
+  const label = labels.find(({ spellings }) => cellKey(spellings[0]) === cellKey(name));
+  if (label) return label;
+  const hint =
+    labels.length === 0
+      ? "Name the columns of the actions in columns.actions."
+      : suggest(
+          name,
+          labels.map(({ action }) => String(action)),
+        );
+  throw new InputError(`No player takes the action ${quoted(name)}. ${hint}`, ["log", "cooperate"]);
+}
+
+function strayLabels(labels: readonly Label[]): string[] {
+  const moves = labels.reduce((sum, { count }) => sum + count, 0);
+  const stray = labels.slice(2).filter(({ action, count }) => typeof action === "string" && count < RARE * moves);
+  if (stray.length === 0) return [];
+  const shown = stray.map(
+    ({ action, count, place }) => `${quoted(String(action))} (${count} of ${moves} moves, first at ${place})`,
+  );
+  return [
+    `Rare actions may be failed replies, and their rounds count as played: ${listed(shown, 5)}. With log.cooperate set, they are unreadable rows.`,
+  ];
+}
+
+interface Move {
+  action?: Action;
+  payoff: number;
+}
+
+type SeatReader = (row: Row, seat: number) => Move | InputError;
+
+function seatReader(
+  file: LogFile,
+  labels: readonly Label[],
+  allowed: readonly Label[] | undefined,
+  { decimal }: LogSpec,
+): SeatReader {
+  const { sheet, actions, payoffs } = file;
+  const readNumber = numberReader(sheet, [...payoffs, ...actions], decimal);
+  const bySpelling = new Map(labels.flatMap((label) => label.spellings.map((spelling) => [spelling, label] as const)));
+  const actionAt = (row: Row, column: number): Action => {
+    const label = bySpelling.get(row.cells[column]);
+    if (!label) throw cellError(sheet, row, column, "the action is missing.");
+    if (allowed && !allowed.includes(label)) {
+      const choices = allowed.map(({ action }) => quoted(String(action))).join(" nor ");
+      throw cellError(sheet, row, column, `${quoted(row.cells[column])} is neither ${choices}.`);
+    }
+    return !allowed && parseNumber(row.cells[column], ".") !== undefined ? readNumber(row, column) : label.action;
+  };
+  return (row, seat) => {
+    try {
+      return {
+        action: actions.length > 0 ? actionAt(row, actions[seat]) : undefined,
+        payoff: readNumber(row, payoffs[seat]),
+      };
+    } catch (error) {
+      if (error instanceof InputError) return error;
+      throw error;
+    }
+  };
+}
