@@ -49,12 +49,12 @@ export function eachRow(
       record_delimiter: "\n",
       relax_column_count: true,
       relax_quotes: true,
-      trim: true,
+      ltrim: true,
       to_line: lastLine,
       on_record(record: string[], { lines }) {
         if (record.length > MAX_COLUMNS)
           throw new InputError(`${file}:${line}: this row has more than ${MAX_COLUMNS} cells.`);
-        const cells = record.map((cell) => cell.trim());
+        const cells = record.map(trimmed);
         if (cells.some((cell) => cell !== "")) visit({ line, cells });
         line = lines + 1;
         return null;
@@ -68,6 +68,12 @@ export function eachRow(
         : "the quotes in this row do not pair up";
     throw new InputError(`${file}:${line}: ${cause}.`);
   }
+}
+
+/** The parser leaves a cell's quotes on when a space follows the closing one. */
+function trimmed(cell: string): string {
+  const text = cell.trim();
+  return text !== cell && /^".*"$/s.test(text) ? text.slice(1, -1).trim() : text;
 }
 
 /** How many cells a row has, without the empty ones at its end. */

@@ -6,6 +6,8 @@ import { lineAt } from "./text.js";
 
 export const MAX_DEPTH = 64;
 export const TOO_DEEP = `values are nested more than ${MAX_DEPTH} deep.`;
+/** Code that copies such a key by assignment would change an object's prototype. */
+export const NO_PROTO = "__proto__ cannot be a key.";
 
 /** Each string, numeral, bracket and colon of JSON text, with its offset. */
 export function* jsonTokens(text: string): Generator<[token: string, offset: number]> {
@@ -35,6 +37,7 @@ export function parseJson(text: string, file: string, firstLine = 1): unknown {
     else if (token === ":") {
       const key = previous.slice(1, -1);
       if (open.at(-1)?.has(key)) throw problem(offset, `the key ${quoted(key)} is given twice.`);
+      if (key === "__proto__") throw problem(offset, NO_PROTO);
       open.at(-1)?.add(key);
     } else if (token[0] !== '"' && typeof numberOrText(token) === "string") {
       pieces.push(text.slice(copied, offset), `"${token}"`);

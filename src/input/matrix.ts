@@ -57,7 +57,7 @@ function isNumber(cell: string): boolean {
 /** Drops the title, and the empty columns to the left of a table that does not start in a sheet's corner. */
 function withoutMargin(grid: readonly Row[]): Row[] {
   const body = grid.filter(({ cells }) => cells.filter(Boolean).length > 1);
-  const margin = Math.min(...body.map(({ cells }) => cells.findIndex(Boolean)));
+  const margin = Math.min(...body.slice(-2).map(({ cells }) => cells.findIndex(Boolean)));
   return grid.map(({ line, cells }) => ({ line, cells: cells.slice(margin) })).filter((row) => widthOf(row) > 0);
 }
 

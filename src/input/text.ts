@@ -79,7 +79,9 @@ function readBytes(path: string, maxBytes: number): Buffer {
   let descriptor: number | undefined;
   try {
     descriptor = openSync(path, "r");
-    const { size } = fstatSync(descriptor);
+    const stats = fstatSync(descriptor);
+    if (stats.isDirectory()) throw new InputError(`${shownPath(path)} is a folder, not a file.`);
+    const { size } = stats;
     requireWithin(size, maxBytes, what);
     const pieces: Buffer[] = [];
     for (let total = 0; ; ) {
@@ -93,7 +95,6 @@ function readBytes(path: string, maxBytes: number): Buffer {
   } catch (error) {
     if (error instanceof InputError) throw error;
     if (codeOf(error) === "ENOENT") throw new InputError(missingFile(path));
-    if (codeOf(error) === "EISDIR") throw new InputError(`${shownPath(path)} is a folder, not a file.`);
     throw new InputError(`Cannot read ${shownPath(path)}: ${messageOf(error)}`);
   } finally {
     if (descriptor !== undefined) closeSync(descriptor);

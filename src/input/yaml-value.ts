@@ -1,6 +1,6 @@
 // From YAML's syntax tree to plain data, refusing what would otherwise be misread.
 import { isAlias, isMap, isScalar, type ParsedNode, type Scalar, type YAMLMap, type YAMLSeq } from "yaml";
-import { MAX_DEPTH, TOO_DEEP } from "./json.js";
+import { MAX_DEPTH, NO_PROTO, TOO_DEEP } from "./json.js";
 import { quoted } from "./names.js";
 import { numberOrText } from "./number.js";
 
@@ -56,7 +56,7 @@ export function plainValue(root: ParsedNode | null, text: string, fail: Fail): u
       if (!isScalar(key))
         return fail(offset, "a key must be plain text. Put quotes around text that starts with a bracket.");
       const name = (key.source ?? "").trim();
-      if (name === "__proto__") fail(offset, "__proto__ cannot be a key.");
+      if (name === "__proto__") fail(offset, NO_PROTO);
       if (members.has(name)) fail(offset, `the key ${quoted(name)} is given twice.`);
       let member = convert(value, depth + 1);
       // YAML reads { p: 0,5 } as p: 0 and a key 5 with no value, which nobody means.
