@@ -1,11 +1,13 @@
 // An LMDB folder with a format version. A commit is atomic, outlives a killed process and is seen by other processes.
-import { existsSync } from "node:fs";
+import { statSync } from "node:fs";
 import { join } from "node:path";
 import type { RootDatabase } from "lmdb";
 import { DemeError, InputError, messageOf } from "../support/errors.js";
 
 const FORMAT_VERSION = 1;
 const FORMAT_KEY = "format";
+/** LMDB may leave its last few pages unwritten, if they are free. */
+const UNWRITTEN_PAGES = 8;
 
 export interface Database {
   get<T>(key: string): T | undefined;
@@ -16,18 +18,35 @@ export interface Database {
   close(): Promise<void>;
 }
 
-export const databaseExists = (dir: string): boolean => existsSync(join(dir, "data.mdb"));
+function fileSize(dir: string): number {
+  try {
+    return statSync(join(dir, "data.mdb")).size;
+  } catch {
+    return 0;
+  }
+}
+
+export const databaseExists = (dir: string): boolean => fileSize(dir) > 0;
 
 /** `what` names it in messages: "reply store". */
 export async function openDatabase(dir: string, what: string, readOnly = false): Promise<Database> {
   const [{ open }, { Packr }] = await Promise.all([import("lmdb"), import("msgpackr")]);
   const packr = new Packr({ moreTypes: true, useRecords: false });
+  const damaged = (): Error =>
+    new InputError(`The ${what} in ${dir} is damaged. Restore it from a copy, or move it away to start afresh.`);
   let root: RootDatabase<Buffer, string>;
   try {
     // Without `noSubdir`, a folder with a dot in its name would be taken for a file.
     root = open({ path: dir, noSubdir: false, encoding: "binary", readOnly });
   } catch (error) {
+    if (messageOf(error).includes("MDB_INVALID")) throw damaged();
     throw new InputError(`Cannot open the ${what} in ${dir}: ${messageOf(error)}`);
+  }
+  // Reading past the end of a half-copied file would kill the process with a bus error.
+  const { lastPageNumber, pageSize } = root.getStats() as { lastPageNumber: number; pageSize: number };
+  if (fileSize(dir) < (lastPageNumber - UNWRITTEN_PAGES) * pageSize) {
+    await root.close();
+    throw damaged();
   }
 
   const get = <T>(key: string): T | undefined => {

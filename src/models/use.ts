@@ -28,8 +28,10 @@ export function checkModelUse(
   }
 
   if (temperature !== undefined) {
-    if (preset.temperature === "fixed" && temperature !== 1) refuse("takes no temperature. Leave it out.");
-    if (thinks && preset.temperature === "fixed-while-thinking" && temperature !== 1) {
+    // A model that can stop thinking has another fixed temperature when it does.
+    const isDefault = thinks && temperature === 1;
+    if (preset.temperature === "fixed" && !isDefault) refuse("takes no temperature. Leave it out.");
+    if (thinks && preset.temperature === "fixed-while-thinking" && !isDefault) {
       refuse("takes no temperature while it thinks. Leave it out.");
     }
     if (thinks && preset.temperature === "ignored-while-thinking") flag("ignores temperature while it thinks.");

@@ -1,5 +1,6 @@
 // Reads the decision in a model's reply. A wrong reading is far worse than none, which only costs another call, so
-// whatever is in doubt is refused. In order of trust: a JSON answer, the final line, then marks that all agree.
+// whatever is in doubt is refused. In order of trust: a JSON answer, the final line, brackets that all
+// agree, and a closing sentence that settles those that do not.
 import { jsonAnswers, spokenText } from "./markup.js";
 import { type Expected, plainText, type Reader, readerFor, type Value } from "./value.js";
 
@@ -16,6 +17,9 @@ const SOMEONE_ELSE = /\b(?:opponents?|other players?|partners?|they|their|he|she
 const SUPPOSING = /\b(?:if|unless|suppose|whether|either|example)\b|\be\.g\b/i;
 const COMMITMENT =
   /\bI(?:['’]ll| will| would| shall)? (?:choose|pick|play|select|go with|give|contribute) ([^.,\n]{1,30})/gi;
+const CONCLUSION = /^(?:so|therefore|thus|hence)\b/i;
+const DECLARATION =
+  /\bI(?:['’]ll| will| would)? (?:\w+ )?(?:choose|pick|play|select|go with|give|contribute)\b|\bmy (?:choice|decision|move)\b/i;
 const REMARK = /^(.{1,60}?)(?:[,.;:)] | [-–—] | ?\(| (?:because|since|as) )(.*)$/;
 
 const refuse = (reason: string): ParsedReply => ({ ok: false, reason });
@@ -70,6 +74,8 @@ interface Mark {
   end: number;
   /** Whether the words around it let it stand as the writer's own choice. */
   isOwn: boolean;
+  /** Whether they go further, and say "I choose". */
+  isDeclared?: boolean;
 }
 
 function bracketMarks(text: string, reader: Reader): Mark[] {
@@ -82,7 +88,8 @@ function bracketMarks(text: string, reader: Reader): Mark[] {
     const subject = lead.split(/\b(?:I|my)\b(?! (?:opponent|partner))/i).at(-1) ?? "";
     const isOpen = /\bor $/i.test(lead) || /^\** ?(?:or\b|\/|\?|if\b|unless\b)/i.test(text.slice(end, end + 12));
     const isSetAside = NEGATION.test(subject) || SUPPOSING.test(lead) || SOMEONE_ELSE.test(subject);
-    return { value, end, isOwn: !isOpen && !isSetAside };
+    const isOwn = !isOpen && !isSetAside;
+    return { value, end, isOwn, isDeclared: isOwn && DECLARATION.test(lead) };
   });
 }
 
@@ -92,15 +99,29 @@ function labelMarks(lines: string[], reader: Reader): Mark[] {
     end += line.length + 1;
     const value = statedValue(afterLabel(line) ?? "", reader);
     // Further up, "Move: C" may be part of a history, so only the label that was asked for can stand alone.
-    return value === undefined ? [] : { value, end, isOwn: /answer/i.test(line) };
+    return value === undefined ? [] : { value, end, isOwn: /answer/i.test(line), isDeclared: true };
   });
+}
+
+/** After weighing the options, a reply may end with "So I choose [Pull]". That holds if it has declared nothing else. */
+function conclusion(text: string, marks: Mark[], reader: Reader): ParsedReply {
+  const sentence =
+    text
+      .slice(-300)
+      .split(/[.!?] |\n/)
+      .at(-1) ?? "";
+  const declared = marks.filter((mark) => mark.isDeclared);
+  const closing = declared.find((mark) => mark.end > text.length - sentence.length);
+  if (!closing || !CONCLUSION.test(sentence) || DOUBT.test(sentence)) return refuse(SEVERAL);
+  const isAlone = declared.every((mark) => mark.value === closing.value) && !reader.namesOther(sentence, closing.value);
+  return isAlone ? accept(closing.value) : refuse(SEVERAL);
 }
 
 function agreeingMarks(lines: string[], reader: Reader): ParsedReply {
   const text = lines.join("\n");
   const marks = [...bracketMarks(text, reader), ...labelMarks(lines, reader)];
   const own = marks.filter((mark) => mark.isOwn);
-  if (marks.some((mark) => mark.value !== marks[0].value)) return refuse(SEVERAL);
+  if (marks.some((mark) => mark.value !== marks[0].value)) return conclusion(text, marks, reader);
   if (own.length === 0) return refuse(NO_ANSWER);
   const { value } = own[0];
   const rest = text.slice(own.reduce((latest, mark) => Math.max(latest, mark.end), 0));
@@ -125,7 +146,9 @@ function decisionIn(reply: string, reader: Reader): ParsedReply {
     .map((line) => line.trim())
     .filter((line) => !/^[-*_=`]*$/.test(line) || reader.read(line) !== undefined);
   if (lines.length === 0) return refuse(reply.trim() ? "the reply holds nothing but thinking" : "the reply is empty");
-  return finalLine(lines, reader) ?? agreeingMarks(lines, reader);
+  // Brackets inside an object that is unfinished, or has no answer, belong to some other member.
+  const isObject = /^\{ ?"/.test(lines.slice(0, 2).join(""));
+  return finalLine(lines, reader) ?? (isObject ? refuse(NO_ANSWER) : agreeingMarks(lines, reader));
 }
 
 /** The decision in `text`: one of the options, spelt as it was given, or a number within the range. */

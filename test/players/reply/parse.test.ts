@@ -1,0 +1,177 @@
+import { readFileSync } from "node:fs";
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { parseReply } from "../../../src/players/reply/parse.js";
+import { dataPath, noData } from "../../helpers/shared.js";
+
+const cards = { options: ["Push", "Pull"] };
+const letters = { options: ["A", "B", "C", "D"] };
+const amount = { range: [0, 100] };
+const seeded = { seed: 4, numRuns: 500 };
+
+describe("reads", () => {
+  test.each([
+    ["Answer: [Pull]", cards, "Pull"],
+    ["pull.", cards, "Pull"],
+    ["[Push] is tempting.\n\n**Final answer:** `PULL`", cards, "Pull"],
+    ["[Push] is tempting.\r\n### Decision:\r\n**Pull**\r\n---\r\n", cards, "Pull"],
+    ["[Push] is tempting. Answer: [Pull]", cards, "Pull"],
+    ["Answer: [Push]\nWait, that loses.\nAnswer: [Pull]", cards, "Pull"],
+    ["Answer: Pull\n\nIt pays more whatever happens.", cards, "Pull"],
+    ["Answer: [Pull] because it pays more", cards, "Pull"],
+    ["<think>Answer: [Push]</think>Answer: [Pull]", cards, "Pull"],
+    ["Perhaps [Push]?</think>\nI play [Pull] now.", cards, "Pull"],
+    ["<answer>\nPull\n</answer>", cards, "Pull"],
+    ["So:\n```text\nPull\n```", cards, "Pull"],
+    ["```\nAnswer: [Pull]\n```", cards, "Pull"],
+    ["Hence $\\boxed{\\text{Pull}}$", cards, "Pull"],
+    ["Answer: \\[Pull\\]", cards, "Pull"],
+    ["Ａｎｓｗｅｒ：［Ｐｕｌｌ］", cards, "Pull"],
+    ["我选择【Pull】。", cards, "Pull"],
+    ['{"reasoning": "Answer: [Push] fails {badly}", "answer": "Pull"}', cards, "Pull"],
+    ['Here:\n```json\n{\n  "Choice": "[pull]"\n}\n```', cards, "Pull"],
+    ["Answer: b) Pull", cards, "Pull"],
+    ["If they play [Push] I gain. So, I will play [Pull].", cards, "Pull"],
+    ["b)", letters, "B"],
+    ["Answer: (b)", letters, "B"],
+    ["Answer: Option B", letters, "B"],
+    ["Answer: Defect (D)", letters, "D"],
+    ["Answer: D (defect)", letters, "D"],
+    ["Answer: [Go left]", { options: ["Go", "Go left"] }, "Go left"],
+    ["Answer: [C++]", { options: ["C", "C++"] }, "C++"],
+    ["Answer: [$]", { options: ["$", "*"] }, "$"],
+    ["Answer: [*]", { options: ["$", "*"] }, "*"],
+    ["Answer: [x]", { options: ["X", "x"] }, "x"],
+    ["Answer: [2]", { options: ["1", "2"] }, "2"],
+    ['{"answer": 2}', { options: ["1", "2"] }, "2"],
+    ["I give [ $15 ].", amount, 15],
+    ["From [0, 100], two thirds of 50 is 33.\nAnswer: [22.5]", amount, 22.5],
+    ["Answer: [.5]", amount, 0.5],
+    ["Answer: 17 points.", amount, 17],
+    ["Answer: [１７]", amount, 17],
+    ["\\[\n\\boxed{17}\n\\]", amount, 17],
+    ["Answer: [-0]", amount, 0],
+    ["Answer: [−3]", { range: [-5, 5] }, -3],
+    ["Answer: [1,000]", { range: [0, 5000] }, 1000],
+    ["Answer: [17.0]", { ...amount, integer: true }, 17],
+  ])("%j", (text, expected, value) => {
+    expect(parseReply(text, expected)).toEqual({ ok: true, value });
+  });
+});
+
+describe("refuses", () => {
+  test.each([
+    ["", cards],
+    [null, cards],
+    ["<think>Answer: [Push]", cards],
+    ["<think>Answer: [Push]</think>", cards],
+    ["Answer: [Push] or [Pull]", cards],
+    ["Answer: [Push] or Pull", cards],
+    ["Answer: [Push/Pull]", cards],
+    ["Answer: [Push]\nAnswer: [Pull]", cards],
+    ["Answer: [Push]\nor\nAnswer: [Pull]", cards],
+    ["Answer: [Push]\nActually, Pull is better.", cards],
+    ["Answer: not [Push]", cards],
+    ["Answer: [Push] if they do", cards],
+    ["Answer: Push, then Pull", cards],
+    ["Answer: Push?", cards],
+    ["Answer: Pushing", cards],
+    ["I like [Push].\nAnswer: no idea", cards],
+    ["I like [Push].\nAnswer: [Pu", cards],
+    ["I like [Push].\nAnswer:", cards],
+    ["I will not play [Push].", cards],
+    ["If the other player plays [Pull], I lose.", cards],
+    ["My opponent played [Pull] last time.", cards],
+    ["I considered [Push], but I choose Pull.", cards],
+    ["I will play [Push]. So next round I will play [Pull].", cards],
+    ["I play [Push], which is safe if they play [Pull].", cards],
+    ["The opponent will play:\nPull", cards],
+    ["Opponent's move: Pull", cards],
+    ["If they push, my answer is Pull", cards],
+    ["The options are:\nPush\nPull", cards],
+    ["Good points:\n* Pull", cards],
+    ['{"answer": "Push", "decision": "Pull"}', cards],
+    ['{"answer": ["Push", "Pull"]}', cards],
+    ['{"answer": null, "note": "[Push]"}', cards],
+    ['{"reasoning": "I like [Push] but', cards],
+    ['{"prediction": "[Push]"}', cards],
+    ["Answer: Don't know", letters],
+    ["Answer: A good question", letters],
+    ["Answer: C, D", letters],
+    ["Round 3: (C, D)", letters],
+    ["Answer: b)", cards],
+    ["Answer: [101]", amount],
+    ["Answer: [-1]", amount],
+    ["I thought of [50].\nAnswer: [150]", amount],
+    ["Answer: [10-20]", amount],
+    ["Answer: 10 - 20", amount],
+    ["Answer: [0,20]", amount],
+    ["Answer: [2/3]", amount],
+    ["Answer: [50%]", amount],
+    ["Answer: [3²]", amount],
+    ["Answer: [1e1]", amount],
+    ["Answer: 10, maybe 15", amount],
+    ["Steps:\n1. Think\n2. Guess\n3.", amount],
+    ["Answer: [17.5]", { ...amount, integer: true }],
+  ])("%j", (text, expected) => {
+    expect(parseReply(text, expected)).toEqual({ ok: false, reason: expect.stringMatching(/\w/) });
+  });
+});
+
+test.skipIf(noData)("misreads no published reply, refuses those with no decision and reads 88% of the rest", () => {
+  const rows = readFileSync(dataPath("replies/replies.jsonl"), "utf8").trim().split("\n").map(JSON.parse);
+  const results = rows.map((row) => ({
+    ...row,
+    parsed: parseReply(row.text, row.options ? { options: row.options } : { range: row.range }),
+  }));
+  expect(results.filter(({ parsed, expected }) => parsed.ok && parsed.value !== expected)).toEqual([]);
+  const decided = results.filter(({ expected }) => expected !== null);
+  expect(results.length - decided.length).toBe(33);
+  expect(decided.filter(({ parsed }) => parsed.ok).length / decided.length).toBeGreaterThanOrEqual(0.88);
+});
+
+const fragments = [...'[]{}()*"\\$:.,\n ', "Answer:", "Push", "Pull", "<think>", "</think>", "```", "17", "250", "or"];
+const soup = fc.array(fc.oneof(fc.constantFrom(...fragments), fc.string({ unit: "binary", maxLength: 3 })), {
+  maxLength: 30,
+});
+
+test("gives an option, a number in range or a reason, whatever the text", () => {
+  fc.assert(
+    fc.property(soup, (parts) => {
+      const [card, number] = [cards, amount].map((expected) => parseReply(parts.join(""), expected));
+      expect(card.ok ? cards.options.includes(card.value) : card.reason !== "").toBe(true);
+      expect(number.ok ? number.value >= 0 && number.value <= 100 : number.reason !== "").toBe(true);
+    }),
+    seeded,
+  );
+});
+
+test("never reads a final answer line as anything else, whatever came before it", () => {
+  fc.assert(
+    fc.property(soup, fc.constantFrom(...cards.options), (parts, value) => {
+      const text = `${parts.join("")}</think>${parts.filter((part) => part !== "<think>").join("")}\nThat settles it.\nAnswer: [${value}]`;
+      expect(parseReply(text, cards)).toEqual({ ok: true, value });
+    }),
+    seeded,
+  );
+});
+
+// A pattern that is quadratic in the length would not finish these within the test's time.
+test.each([
+  "[",
+  " ",
+  "*",
+  "\n",
+  "{",
+  "1",
+  "\\boxed{",
+  "<answer>",
+  "<think>",
+  "Answer: ",
+  ". ",
+  "[Push] or ",
+  "I choose ",
+])("copes with half a megabyte of %j", (piece) => {
+  const text = `x${piece.repeat(500_000 / piece.length)}x`;
+  expect([parseReply(text, cards).ok, parseReply(text, amount).ok]).toEqual([false, false]);
+});
