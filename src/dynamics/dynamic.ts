@@ -14,6 +14,11 @@ export interface EvolveOptions {
   samples?: number;
   /** Names the random starts, so that the points and draws of a study share them. */
   seed?: string;
+  /**
+   * For draws, where only `shares` and `leaders` count. A dynamic may skip what they do not need: the replicator then
+   * integrates once, unchecked, and does not tell a cycle from an unsettled end.
+   */
+  rough?: boolean;
 }
 
 export type Evolved = Evolution & { trajectory?: Trajectory };

@@ -1,0 +1,16 @@
+// The rules that every dynamic shares when it says how a population ended.
+
+/** A type has taken over when its share is above this and not falling. */
+export const TAKEOVER = 0.99;
+
+/** Shares this close are equal but for rounding. */
+const TIE = 1e-9;
+
+/** The types from `from` up to `to` with the largest share: one, unless they tie. */
+export function largest(shares: ArrayLike<number>, from = 0, to: number = shares.length): number[] {
+  let most = 0;
+  for (let type = from; type < to; type++) if (shares[type] > most) most = shares[type];
+  const leaders: number[] = [];
+  for (let type = from; type < to; type++) if (shares[type] >= most - TIE) leaders.push(type);
+  return leaders;
+}

@@ -1,0 +1,78 @@
+// Tells a cycle from an orbit that has merely not arrived yet, by following it on. The integrator's own steps are the
+// clock: they are as many in a slow lap as in a fast one, even where each lap takes far longer than the last.
+import { fateOf, rareShare } from "./fate.js";
+import { sharesOf } from "./field.js";
+import { followAll } from "./follow.js";
+import { type Orbit, paceOf, type Shape } from "./system.js";
+
+/** Steps in each look ahead. Most orbits come to rest in the first two, which are too short to show a cycle. */
+const LOOKS = [24, 72, 256, 512, 1024];
+const SHORTEST_FOR_CYCLE = 256;
+const TOLERANCE = 1e-6;
+/** In units of the system's pace. Over a longer time, rounding in the table would pass for selection. */
+const HORIZON = 1e12;
+/** A log-share has turned once it has come back by this much. */
+const TURN = 1e-3;
+/** Swings that keep this much of their size from one half of a look to the next are not dying down. */
+const KEPT = 0.9;
+
+function turnsOf(rows: readonly number[][], type: number): number {
+  let turns = 0;
+  let heading = 0;
+  let extreme = rows[0][type];
+  for (const row of rows) {
+    const change = row[type] - extreme;
+    if (change * heading > 0) extreme = row[type];
+    else if (Math.abs(change) > TURN) {
+      if (heading !== 0) turns++;
+      heading = Math.sign(change);
+      extreme = row[type];
+    }
+  }
+  return turns;
+}
+
+function rangeOf(rows: readonly number[][], type: number): { high: number; swing: number } {
+  let [low, high] = [Infinity, -Infinity];
+  for (const row of rows) {
+    low = Math.min(low, row[type]);
+    high = Math.max(high, row[type]);
+  }
+  return { high, swing: high - low };
+}
+
+/** The types that rise and fall in these rows, if they go on doing so. */
+function cyclingTypes(shape: Shape, rows: readonly number[][]): number[] | undefined {
+  const [early, late] = [rows.slice(0, rows.length >> 1), rows.slice(rows.length >> 1)];
+  const members: number[] = [];
+  let lasting = false;
+  for (let type = 0; type < shape.types; type++) {
+    const [before, after] = [rangeOf(early, type), rangeOf(late, type)];
+    if (Math.max(before.high, after.high) < Math.log(rareShare(shape))) continue;
+    const turns = turnsOf(rows, type);
+    if (turns >= 2) members.push(type);
+    lasting ||= turns >= 4 && after.swing >= KEPT * before.swing && after.high >= before.high - 0.1;
+  }
+  return lasting ? members : undefined;
+}
+
+/** For each orbit, given at its end with the time that it ran, the types that cycle from there on, if any do. */
+export function findCycles(ends: readonly Orbit[]): (number[] | undefined)[] {
+  const cycles = new Array<number[] | undefined>(ends.length).fill(undefined);
+  let open = ends.map(({ system, logs }, index) => ({ system, logs, time: HORIZON / paceOf(system), index }));
+  // On a line, a flow cannot turn back.
+  open = open.filter(({ system: { shape, discrete } }) => discrete || shape.types - shape.populations.length > 1);
+  for (const maxSteps of LOOKS) {
+    const paths = followAll(open, { tolerance: TOLERANCE, legs: 1, maxSteps, everyStep: true });
+    open = open.filter((orbit, at) => {
+      const { system, index } = orbit;
+      const { rows, logs, elapsed } = paths[at];
+      orbit.logs = logs;
+      if (fateOf(system, logs, sharesOf(system.shape, logs), ends[index].time).outcome !== "unsettled") return false;
+      if (maxSteps >= SHORTEST_FOR_CYCLE && rows.length > 1) cycles[index] = cyclingTypes(system.shape, rows);
+      const reachedHorizon = elapsed === 0 && !system.discrete;
+      return !cycles[index] && !reachedHorizon;
+    });
+  }
+  return cycles;
+}

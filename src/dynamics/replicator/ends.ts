@@ -1,0 +1,71 @@
+// Where orbits end, to a known accuracy. A tolerance bounds the error of one step, and an orbit can magnify that
+// without limit, so each is followed at tighter and tighter tolerances until two runs agree.
+import type { Payoffs } from "../../table/table.js";
+import { logsOf, sharesOf } from "./field.js";
+import { followThrough } from "./follow.js";
+import { type Orbit, systemOf } from "./system.js";
+
+export const ACCURACY = 1e-6;
+const TOLERANCES = [1e-6, 1e-8, 1e-10, 1e-12, 1e-14];
+/** For a single, unchecked run. */
+export const USUAL_TOLERANCE = TOLERANCES[1];
+
+export interface End {
+  logs: number[];
+  /** The tolerance of the run that gave it. */
+  tolerance: number;
+  /** How far the last two runs' shares were apart, where even they did not agree. Otherwise 0. */
+  doubt: number;
+}
+
+/** The largest gap between two runs' shares. Rare types count too, as two runs can reach one vertex by chance. */
+function gapBetween(loose: readonly number[], tight: readonly number[]): number {
+  let gap = 0;
+  for (let i = 0; i < tight.length; i++) {
+    const apart = Math.abs(loose[i] - tight[i]);
+    const higher = Math.max(loose[i], tight[i]);
+    if (apart > ACCURACY && higher > -20) gap = Math.max(gap, Math.exp(higher) * Math.min(1, apart));
+    if (apart > 1 + 0.1 * Math.abs(higher)) gap = Math.max(gap, 2 * ACCURACY);
+  }
+  return gap;
+}
+
+function endsAt(orbits: readonly Orbit[], tolerance: number): End[] {
+  return followThrough(orbits, tolerance, 1).map(([logs]) => ({ logs, tolerance, doubt: 0 }));
+}
+
+/** The ends of orbits of one shape: by one run at `tolerance` if it is given, else checked to `ACCURACY`. */
+export function findEnds(orbits: readonly Orbit[], tolerance?: number): End[] {
+  const ends = endsAt(orbits, tolerance ?? TOLERANCES[0]);
+  if (tolerance !== undefined || orbits[0]?.system.discrete) return ends;
+  let open = orbits.map((_, index) => index);
+  for (const tighter of TOLERANCES.slice(1)) {
+    const again = endsAt(
+      open.map((index) => orbits[index]),
+      tighter,
+    );
+    open = open.filter((index, at) => {
+      const gap = gapBetween(ends[index].logs, again[at].logs);
+      ends[index] = again[at];
+      if (gap > ACCURACY) ends[index].doubt = gap;
+      return gap > ACCURACY;
+    });
+  }
+  return ends;
+}
+
+/** The shares after `time` of plain selection from each start. Both hold a row of shares for each start. */
+export function endsOf(payoffs: Payoffs, starts: Float64Array, time: number, tolerance?: number): Float64Array {
+  const system = systemOf(payoffs);
+  const { shape } = system;
+  const orbits = Array.from({ length: starts.length / shape.types }, (_, row) => ({
+    system,
+    logs: logsOf(shape, starts.subarray(row * shape.types, (row + 1) * shape.types)),
+    time,
+  }));
+  const shares = new Float64Array(starts.length);
+  findEnds(orbits, tolerance).forEach((end, row) => {
+    shares.set(sharesOf(shape, end.logs), row * shape.types);
+  });
+  return shares;
+}

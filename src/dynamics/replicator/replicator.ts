@@ -1,0 +1,81 @@
+// The replicator as a dynamic: one start for each of many tables, or many random starts for each.
+import type { Payoffs } from "../../table/table.js";
+import type { Dynamic, Evolved, EvolveJob, EvolveOptions } from "../dynamic.js";
+import { doubtNote, joinNotes, startNote } from "./notes.js";
+import { runAll, sampleTimes } from "./run.js";
+import { checkReplicator, type ReplicatorSpec, replicatorSchema } from "./spec.js";
+import { BLOCK, fixedStart, randomCount, randomStarts } from "./starts.js";
+import { shapeOf, systemOf } from "./system.js";
+import { resultOf, sumTallies, type Tally, tallyOf } from "./tally.js";
+import { withTwins } from "./twins.js";
+
+/** Tables are taken about this many payoffs at a time, so that their working data dies young. */
+const BATCH_PAYOFFS = 2 ** 15;
+
+function evolveFromOneStart(jobs: readonly EvolveJob[], spec: ReplicatorSpec, options: EvolveOptions): Evolved[] {
+  const shape = shapeOf(jobs[0].payoffs);
+  const logs = fixedStart(shape, spec);
+  const times = options.samples ? sampleTimes(spec, options.samples) : undefined;
+  const batch = Math.min(BLOCK, Math.max(16, Math.floor(BATCH_PAYOFFS / shape.weightCount)));
+  const results: Evolved[] = [];
+  for (let first = 0; first < jobs.length; first += batch) {
+    const starts = jobs
+      .slice(first, first + batch)
+      .map(({ payoffs }) => ({ system: withTwins(systemOf(payoffs, spec, shape), logs), logs }));
+    runAll(starts, spec, options).forEach(({ shares, fate, doubt, samples }, index) => {
+      const { outcome, members, leaders } = fate;
+      const result: Evolved = { shares: new Float64Array(shares), outcome, members, leaders };
+      Object.assign(result, joinNotes(startNote(starts[index].system, logs), doubtNote(doubt)));
+      if (times && samples) result.trajectory = { times: times.slice(), shares: samples };
+      results.push(result);
+    });
+  }
+  return results;
+}
+
+function countParts(spec: ReplicatorSpec): number {
+  return Math.ceil((randomCount(spec) ?? 1) / BLOCK);
+}
+
+function runPart(job: EvolveJob, spec: ReplicatorSpec, options: EvolveOptions, block: number): Tally | Evolved {
+  if (randomCount(spec) === undefined) return evolveFromOneStart([job], spec, options)[0];
+  const system = systemOf(job.payoffs, spec);
+  const starts = randomStarts(system.shape, spec, options.seed ?? "", block).map((logs) => ({ system, logs }));
+  return tallyOf(runAll(starts, spec, options));
+}
+
+function combine(
+  job: EvolveJob,
+  spec: ReplicatorSpec,
+  options: EvolveOptions,
+  parts: Iterable<Tally | Evolved>,
+): Evolved {
+  if (randomCount(spec) === undefined) return [...parts][0] as Evolved;
+  const times = options.samples ? sampleTimes(spec, options.samples) : undefined;
+  return resultOf(shapeOf(job.payoffs), sumTallies(parts as Iterable<Tally>), times);
+}
+
+function evolveAll(jobs: readonly EvolveJob[], spec: ReplicatorSpec, options: EvolveOptions): Evolved[] {
+  if (randomCount(spec) === undefined) return evolveFromOneStart(jobs, spec, options);
+  function* partsOf(job: EvolveJob): Generator<Tally | Evolved> {
+    for (let block = 0; block < countParts(spec); block++) yield runPart(job, spec, options, block);
+  }
+  return jobs.map((job) => combine(job, spec, options, partsOf(job)));
+}
+
+function work(spec: ReplicatorSpec, payoffs: Payoffs): number {
+  const { types, weightCount } = shapeOf(payoffs);
+  const kernelEvaluation = 0.1 * weightCount + 1.5 * types;
+  const plainEvaluation = weightCount + 20 * types;
+  const evaluations = spec.discrete ? spec.time : 1_000 + 3 * Math.min(spec.time, 10_000);
+  const each = evaluations * (spec.discrete || spec.mutationMatrix ? plainEvaluation : kernelEvaluation);
+  return (randomCount(spec) ?? 1) * (3_000 + each);
+}
+
+export const replicator: Dynamic<ReplicatorSpec, never, Tally | Evolved> = {
+  schema: replicatorSchema,
+  check: checkReplicator,
+  work,
+  evolveAll,
+  parts: { count: countParts, run: runPart, combine },
+};

@@ -1,0 +1,82 @@
+// From starts to results: ends, fates and trajectories for a batch of orbits.
+import type { EvolveOptions } from "../dynamic.js";
+import { findCycles } from "./cycle.js";
+import { findEnds, USUAL_TOLERANCE } from "./ends.js";
+import { type Fate, fateOf } from "./fate.js";
+import { sharesOf } from "./field.js";
+import { followThrough } from "./follow.js";
+import type { ReplicatorSpec } from "./spec.js";
+import { seeded } from "./starts.js";
+import type { Orbit, System } from "./system.js";
+
+export interface Start {
+  system: System;
+  logs: readonly number[];
+}
+
+export interface Run {
+  shares: number[];
+  fate: Fate;
+  /** How far the shares may be off, where they could not be pinned down. Otherwise 0. */
+  doubt: number;
+  /** A row of shares for each of the sample times, if they were asked for. */
+  samples?: Float64Array;
+}
+
+/** The times of a trajectory's rows, from 0 to the end. Generations are whole, so there the last gap may be shorter. */
+export function sampleTimes(spec: ReplicatorSpec, samples: number): Float64Array {
+  if (spec.time === 0) return Float64Array.of(0);
+  const legs = Math.max(1, samples - 1);
+  if (!spec.discrete) return Float64Array.from({ length: legs + 1 }, (_, row) => (row / legs) * spec.time);
+  const gap = Math.ceil(spec.time / legs);
+  return Float64Array.from({ length: Math.ceil(spec.time / gap) + 1 }, (_, row) => Math.min(row * gap, spec.time));
+}
+
+/** Trajectories come from a run of their own, since stopping at the sample times would change the end's bits. */
+function sampleAll(orbits: readonly Orbit[], tolerances: readonly number[], times: Float64Array): number[][][] {
+  const rows = orbits.map((): number[][] => []);
+  if (times.length <= 2) return rows;
+  for (const tolerance of new Set(tolerances)) {
+    const chosen = [...orbits.keys()].filter((index) => tolerances[index] === tolerance);
+    const legs = chosen.map((index) => ({ ...orbits[index], time: times[1] }));
+    followThrough(legs, tolerance, times.length - 2).forEach((path, at) => {
+      rows[chosen[at]] = path;
+    });
+  }
+  return rows;
+}
+
+export function runAll(starts: readonly Start[], spec: ReplicatorSpec, options: EvolveOptions): Run[] {
+  const { time } = spec;
+  const orbits = starts.map(({ system, logs }) => ({ system, logs: time > 0 ? seeded(system, logs) : logs, time }));
+  const ends =
+    time > 0
+      ? findEnds(orbits, spec.tolerance ?? (options.rough ? USUAL_TOLERANCE : undefined))
+      : orbits.map(({ logs }) => ({ logs, tolerance: USUAL_TOLERANCE, doubt: 0 }));
+  const runs = ends.map(({ logs, doubt }, index): Run => {
+    const { system } = orbits[index];
+    const shares = sharesOf(system.shape, logs);
+    return { shares, fate: fateOf(system, seeded(system, logs), shares, time), doubt, samples: undefined };
+  });
+  if (!options.rough) {
+    const moving = [...runs.keys()].filter((index) => runs[index].fate.outcome === "unsettled");
+    const onward = moving.map((index) => ({ ...orbits[index], logs: seeded(orbits[index].system, ends[index].logs) }));
+    findCycles(onward).forEach((members, at) => {
+      if (members) Object.assign(runs[moving[at]].fate, { outcome: "cycle", members });
+    });
+  }
+  if (options.samples) {
+    const times = sampleTimes(spec, options.samples);
+    const tolerances = ends.map((end) => end.tolerance);
+    sampleAll(orbits, tolerances, times).forEach((between, index) => {
+      const { shape } = orbits[index].system;
+      const samples = new Float64Array(times.length * shape.types);
+      [starts[index].logs, ...between].forEach((logs, row) => {
+        samples.set(sharesOf(shape, logs), row * shape.types);
+      });
+      samples.set(runs[index].shares, samples.length - shape.types);
+      runs[index].samples = samples;
+    });
+  }
+  return runs;
+}

@@ -1,0 +1,106 @@
+// The replicator's keys in a scenario, and what they must satisfy on a given table.
+import { z } from "zod";
+import { flag, numeric, probability, whole } from "../../input/fields.js";
+import { InputError } from "../../support/errors.js";
+import { requireWithin } from "../../support/limits.js";
+import { isBimatrix, type Payoffs } from "../../table/table.js";
+
+const MOST_STARTS = 100_000_000;
+const MOST_GENERATIONS = 100_000_000;
+/** Beyond this many seatings of the co-players, their multinomial weights leave the range of a double. */
+const MOST_SEATINGS = 1e250;
+const ROW_SUM_SLACK = 1e-6;
+
+const shareList = z.array(numeric(z.number().min(0))).min(1);
+
+export const replicatorSchema = z.strictObject({
+  dynamics: z.literal("replicator").default("replicator").describe("An infinite population, with no chance in it."),
+  time: numeric(z.number().min(0).max(1e12))
+    .default(200)
+    .describe("How long the population evolves. In discrete time, the number of generations."),
+  start: z
+    .union([z.literal("uniform"), shareList, z.strictObject({ random: whole(1, MOST_STARTS) })], {
+      error: "Give uniform, a list with a share of 0 or more for each type, or { random: N } with N of 1 or more.",
+    })
+    .default("uniform")
+    .describe("The first shares: uniform, a list (scaled to sum to 1), or { random: N } for the mean of N starts."),
+  columnStart: z
+    .union([z.literal("uniform"), shareList], {
+      error: "Give uniform, or a list with a share of 0 or more for each column type.",
+    })
+    .optional()
+    .describe("The second population's first shares. Left out, they are random if `start` is, else uniform."),
+  selection: numeric(z.number().min(0).max(1e12)).default(1).describe("A factor on every payoff."),
+  mutation: numeric(z.number().min(0).max(1e12))
+    .default(0)
+    .describe("The rate at which individuals switch to a type drawn uniformly: it adds mutation x (1/n - share)."),
+  mutationMatrix: z
+    .array(z.array(probability()).min(1))
+    .min(1)
+    .optional()
+    .describe("Row j, column i: the chance that an offspring of type j is of type i. Rows sum to 1."),
+  assortment: probability().default(0).describe("The chance that a player meets only its own type."),
+  discrete: flag().default(false).describe("Whole generations, with fitness exp(selection x payoff)."),
+  tolerance: numeric(z.number().min(1e-14).max(1e-3))
+    .optional()
+    .describe("Integrate once with this error a step. Left out, runs are tightened until the shares hold to 1e-6."),
+});
+
+export type ReplicatorSpec = z.output<typeof replicatorSchema>;
+
+function refuse(message: string, ...key: (string | number)[]): never {
+  throw new InputError(message, ["evolve", ...key]);
+}
+
+export function checkStart(start: ReplicatorSpec["start"] | undefined, types: number, key: string): void {
+  if (!Array.isArray(start)) return;
+  if (start.length !== types) refuse(`There are ${types} types, so give ${types} shares, not ${start.length}.`, key);
+  if (start.every((share) => share === 0)) refuse("Every share is 0: give at least one type a share above 0.", key);
+}
+
+function checkMutationMatrix(matrix: readonly number[][], types: number): void {
+  if (matrix.length !== types) {
+    refuse(`There are ${types} types, so give ${types} rows, not ${matrix.length}.`, "mutationMatrix");
+  }
+  matrix.forEach((row, parent) => {
+    if (row.length !== types) {
+      refuse(`There are ${types} types, so give ${types} chances, not ${row.length}.`, "mutationMatrix", parent);
+    }
+    const sum = row.reduce((total, chance) => total + chance, 0);
+    if (Math.abs(sum - 1) <= ROW_SUM_SLACK) return;
+    const problem = `A row holds the chances of one parent's offspring and must sum to 1, not ${+sum.toPrecision(9)}.`;
+    refuse(problem, "mutationMatrix", parent);
+  });
+}
+
+export function checkReplicator(spec: ReplicatorSpec, payoffs: Payoffs): void {
+  if (spec.mutationMatrix && spec.mutation > 0) refuse("Give mutation or mutationMatrix, not both.", "mutation");
+  if (spec.discrete) {
+    if (!Number.isInteger(spec.time)) refuse("Discrete time counts generations: give a whole number.", "time");
+    requireWithin(spec.time, MOST_GENERATIONS, "generations", ["evolve", "time"]);
+    if (spec.mutation > 1) refuse("In discrete time mutation is a chance a generation: give 0 to 1.", "mutation");
+    if (spec.tolerance !== undefined) refuse("Discrete time is computed exactly: leave tolerance out.", "tolerance");
+  }
+  if (isBimatrix(payoffs)) {
+    checkStart(spec.start, payoffs.rows, "start");
+    checkStart(spec.columnStart, payoffs.columns, "columnStart");
+    if (spec.assortment > 0) refuse("Two populations never meet their own type: leave it out.", "assortment");
+    if (spec.mutationMatrix) refuse("It needs one population. For two, use mutation (a rate).", "mutationMatrix");
+    return;
+  }
+  checkStart(spec.start, payoffs.types, "start");
+  if (spec.columnStart) refuse("It needs a second population: a table with columnTypes.", "columnStart");
+  if (payoffs.groupSize > 2 && payoffs.types ** (payoffs.groupSize - 1) > MOST_SEATINGS) {
+    const most = 1 + Math.floor(Math.log(MOST_SEATINGS) / Math.log(payoffs.types));
+    refuse(`With ${payoffs.types} types the replicator takes groups of up to ${most}, not ${payoffs.groupSize}.`);
+  }
+  if (!spec.mutationMatrix) return;
+  checkMutationMatrix(spec.mutationMatrix, payoffs.types);
+  const negative = spec.discrete ? undefined : payoffs.payoffs.find((payoff) => payoff < 0);
+  if (negative === undefined) return;
+  refuse(
+    `It treats payoffs as birth rates, and the table holds ${negative}. ` +
+      "Use mutation (a rate), which takes any payoffs, or raise them all to 0 or more, which changes the result.",
+    "mutationMatrix",
+  );
+}

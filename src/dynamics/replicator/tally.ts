@@ -1,0 +1,108 @@
+// Many starts of one table, summed block by block. The mean of starts that end apart is no state of any population,
+// so the result says how they split.
+import type { Evolved } from "../dynamic.js";
+import { largest, TAKEOVER } from "../outcome.js";
+import type { Fate } from "./fate.js";
+import { doubtNote, joinNotes } from "./notes.js";
+import type { Run } from "./run.js";
+import type { Shape } from "./system.js";
+
+/** The most kinds of end that a result lists. */
+const MOST_ENDS = 50;
+
+type Ending = Fate & { starts: number };
+
+/** Sums over some starts. */
+export interface Tally {
+  starts: number;
+  shares: number[];
+  doubt: number;
+  endings: Ending[];
+  samples: number[];
+}
+
+function addTo(sums: number[], values: ArrayLike<number>): void {
+  for (let i = 0; i < values.length; i++) sums[i] = (sums[i] ?? 0) + values[i];
+}
+
+function union(lists: readonly (readonly number[])[]): number[] {
+  return [...new Set(lists.flat())].sort((a, b) => a - b);
+}
+
+export function sumTallies(tallies: Iterable<Tally>): Tally {
+  const total: Tally = { starts: 0, shares: [], doubt: 0, endings: [], samples: [] };
+  const endings = new Map<string, Ending>();
+  for (const tally of tallies) {
+    total.starts += tally.starts;
+    total.doubt += tally.doubt;
+    addTo(total.shares, tally.shares);
+    addTo(total.samples, tally.samples);
+    for (const ending of tally.endings) {
+      const key = `${ending.outcome} ${ending.members}`;
+      const known = endings.get(key);
+      if (!known) endings.set(key, { ...ending });
+      else {
+        known.starts += ending.starts;
+        if (ending.outcome === "neutral") known.leaders = union([known.leaders, ending.leaders]);
+      }
+    }
+  }
+  return { ...total, endings: [...endings.values()] };
+}
+
+export function tallyOf(runs: readonly Run[]): Tally {
+  return sumTallies(
+    runs.map(({ shares, doubt, fate: { outcome, members, leaders }, samples }) => ({
+      starts: 1,
+      shares,
+      doubt,
+      endings: [{ outcome, members, leaders, starts: 1 }],
+      samples: samples ? Array.from(samples) : [],
+    })),
+  );
+}
+
+/** The ending that speaks for nearly all starts, if one does. */
+function commonEnding(endings: readonly Ending[], starts: number): Fate | undefined {
+  const [commonest] = endings;
+  if (commonest.starts > TAKEOVER * starts) return commonest;
+  // Starts land all over a neutral set, even at its corners, and each cycle brushes past different rare types.
+  const { outcome, members } = commonest;
+  if (outcome !== "neutral" && outcome !== "cycle") return undefined;
+  const alike = endings.filter((ending) =>
+    outcome === "cycle" ? ending.outcome === "cycle" : ending.members.every((type) => members.includes(type)),
+  );
+  if (alike.reduce((sum, ending) => sum + ending.starts, 0) <= TAKEOVER * starts) return undefined;
+  return { ...commonest, members: union(alike.map((ending) => ending.members)) };
+}
+
+function splitNote(endings: readonly Ending[], starts: number): string | undefined {
+  if (endings.every((ending) => ending.outcome === "unsettled")) return undefined;
+  const part = +((100 * endings[0].starts) / starts).toFixed(1);
+  return (
+    `The starts end in different ways, ${part}% of them in the commonest. ` +
+    "The shares are their mean, not a mix that one population reaches."
+  );
+}
+
+export function resultOf(shape: Shape, tally: Tally, times: Float64Array | undefined): Evolved {
+  const mean = (sums: readonly number[]): Float64Array => Float64Array.from(sums, (sum) => sum / tally.starts);
+  const shares = mean(tally.shares);
+  const endings = tally.endings.toSorted((a, b) => b.starts - a.starts);
+  const common = commonEnding(endings, tally.starts);
+  const ends = endings
+    .slice(0, MOST_ENDS)
+    .map(({ outcome, members, starts }) => ({ outcome, members, share: starts / tally.starts }));
+  return {
+    shares,
+    outcome: common?.outcome ?? "unsettled",
+    members: common?.members ?? union(endings.map((ending) => ending.members)),
+    leaders:
+      common?.outcome === "neutral"
+        ? common.leaders
+        : shape.populations.flatMap(({ from, to }) => largest(shares, from, to)),
+    ...joinNotes(common ? undefined : splitNote(endings, tally.starts), doubtNote(tally.doubt / tally.starts)),
+    extras: { ends },
+    ...(times && { trajectory: { times, shares: mean(tally.samples) } }),
+  };
+}

@@ -1,0 +1,53 @@
+// Types that a symmetry of the table and the start keeps in a fixed ratio for ever. Such an orbit often runs along a
+// ridge, as the uniform start of a coordination game does, where rounding alone would tip it and crown a winner.
+// So these twins are found, and they are all given the rate of the first.
+import { fieldOf } from "./field.js";
+import { ABSENT, mutates, type System, zeros } from "./system.js";
+
+const ROUNDING = 8 * Number.EPSILON;
+
+/** Splits each class, named by its first member, wherever `values` differ. Gives whether any was split. */
+function split(classes: number[], values: readonly number[], slack: number): boolean {
+  const before = [...classes];
+  let changed = false;
+  for (let i = 0; i < classes.length; i++) {
+    let first = before[i];
+    while (first < i && !(before[first] === before[i] && Math.abs(values[first] - values[i]) <= slack)) first++;
+    classes[i] = first === i ? i : classes[first];
+    changed ||= classes[i] !== before[i];
+  }
+  return changed;
+}
+
+/** The system with the twins of this start tied together, or the same system if there are none. */
+export function withTwins(system: System, logs: readonly number[]): System {
+  const classes: number[] = [];
+  for (const { from, to } of system.shape.populations) {
+    let first = from;
+    while (logs[first] === ABSENT) first++;
+    for (let i = from; i < to; i++) classes.push(logs[i] === ABSENT ? i : first);
+  }
+  // Mutation feeds a rare type faster than a common one, so there twins must start level.
+  if (mutates(system)) split(classes, logs, 0);
+  const field = fieldOf(system);
+  const rates = zeros(logs.length);
+  const slack = ROUNDING * (system.magnitude + system.mutation + (system.discrete ? 1 : 0));
+  let state = logs;
+  for (let round = 1; ; round++) {
+    field(state, rates);
+    const changed = split(classes, rates, slack);
+    if (classes.every((first, i) => first === i)) return system;
+    if (!changed && round > 1) return { ...system, twins: classes };
+    state = scrambled(system, logs, classes);
+  }
+}
+
+/** A state with the start's ratios within each class, and the classes themselves at sizes that are nothing special. */
+function scrambled(system: System, logs: readonly number[], classes: readonly number[]): number[] {
+  const tops = logs.map(() => ABSENT);
+  logs.forEach((log, i) => {
+    tops[classes[i]] = Math.max(tops[classes[i]], log);
+  });
+  const size = (first: number): number => Math.sin(1 + first) - Math.log(system.shape.types);
+  return logs.map((log, i) => (log === ABSENT ? log : log - tops[classes[i]] + size(classes[i])));
+}
