@@ -45,8 +45,6 @@ export const horizonSchema = z
 
 export type HorizonSpec = z.infer<typeof horizonSchema>;
 
-export const ONE_ROUND: HorizonSpec = { told: true, cap: 30 };
-
 /** The continuation, where it is the same after every round. Players with no model then need no cap. */
 export function constantContinuation({ continuation }: HorizonSpec): number | undefined {
   return typeof continuation === "number" ? continuation : undefined;

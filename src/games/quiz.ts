@@ -1,0 +1,61 @@
+// Questions on a game's rules and best replies, made from its own payoffs.
+import type { Random } from "../math/random.js";
+import { optionsOf, turnsAfter } from "./decisions.js";
+import type { Action, Decision, Game, Moves } from "./game.js";
+
+export interface Question {
+  seat: number;
+  round: number;
+  /** The round that is supposed to have been played. */
+  moves: Moves;
+  /** The decision to be improved on. Without one, the question is what the seat earns. */
+  decision?: Decision;
+  isRight(answer: Action): boolean;
+}
+
+/** Tries at finding a round in which the seat's last decision matters. */
+const TRIES = 20;
+
+function randomMoves(game: Game, round: number, random: Random): Moves {
+  const moves: (Action | null)[][] = [];
+  while (moves.length < game.phases) {
+    const options = turnsAfter(game, moves, round).map((turn) => turn && optionsOf(turn.decision));
+    moves.push(options.map((actions) => actions?.[Math.floor(random() * actions.length)] ?? null));
+  }
+  return moves;
+}
+
+/** A seat's last decision in a round, with what each alternative to it would bring. */
+function alternatives(game: Game, moves: Moves, seat: number, round: number) {
+  const phase = moves.findLastIndex((played) => played[seat] !== null);
+  const decision = game.decision(phase, seat, round) as Decision;
+  const movesWith = (action: Action): Moves => moves.with(phase, moves[phase].with(seat, action));
+  const payoffOf = (action: Action): number => game.payoffs(movesWith(action), round)[seat];
+  const options = optionsOf(decision);
+  const payoffs = options.map(payoffOf);
+  const most = payoffs.reduce((a, b) => Math.max(a, b));
+  const best = options[payoffs.indexOf(most)];
+  return { decision, payoffOf, most, atBest: movesWith(best), matters: payoffs.some((payoff) => payoff < most) };
+}
+
+/** Question `index`. Payoffs and best replies alternate, and each comes round to every role that decides. */
+export function questionOf(game: Game, index: number, random: Random): Question {
+  const round = Math.floor(random() * game.stages);
+  let moves = randomMoves(game, round, random);
+  const deciding = game.roles.flatMap((_, seat) => (moves.some((played) => played[seat] !== null) ? [seat] : []));
+  const seat = game.symmetric ? 0 : deciding[(index >> 1) % deciding.length];
+  let other = alternatives(game, moves, seat, round);
+  for (let tries = 1; tries < TRIES && !other.matters; tries++) {
+    moves = randomMoves(game, round, random);
+    other = alternatives(game, moves, seat, round);
+  }
+  const { decision, payoffOf, most, atBest } = other;
+  if (index % 2 === 1) return { seat, round, moves, decision, isRight: (answer) => payoffOf(answer) >= most - 1e-9 };
+
+  // A random number nearly always loses a contest, and then "0" would pass without any understanding.
+  if (decision.kind === "number" && game.payoffs(moves, round)[seat] === game.range[0] && random() < 0.6)
+    moves = atBest;
+  const payoff = game.payoffs(moves, round)[seat];
+  const isRight = (answer: Action): boolean => Math.abs(Number(answer) - payoff) <= 0.005 + 1e-9;
+  return { seat, round, moves, isRight };
+}

@@ -1,0 +1,99 @@
+// One match: episodes of rounds of phases, among players of any kind.
+import { turnsAfter } from "../games/decisions.js";
+import type { Action, Game, Moves, Turn } from "../games/game.js";
+import type { Random } from "../math/random.js";
+import type { EpisodeRecord, MatchRecord, RoundRecord } from "./record.js";
+import { loneRound, wholeRound } from "./round.js";
+
+/** One seat's player for one match. Undefined from `decide` or `reflect` means that no reply could be read. */
+export interface Player {
+  startEpisode(episode: number): void;
+  decide(turn: Turn): Action | Promise<Action | undefined>;
+  observe(round: RoundRecord): void;
+  reflect?(): Promise<string | undefined>;
+}
+
+export interface MatchPlan {
+  rounds: number;
+  episodes: number;
+  reflect: boolean;
+  noise: number;
+  /** The stream that an episode's noise comes from. */
+  noiseStream(episode: number): Random;
+  /** For decisions put on their own: the phases supposed to have gone before. Seats may then be empty. */
+  aloneAfter?: Moves;
+}
+
+type Played = (Action | null)[];
+
+/** Waits for every answer even if one throws, so that no paid reply is left unstored. */
+export async function gather<T>(answers: readonly (T | Promise<T>)[]): Promise<T[]> {
+  const settled = await Promise.allSettled(answers);
+  return settled.map((result) => {
+    if (result.status === "rejected") throw result.reason;
+    return result.value;
+  });
+}
+
+function failedSeats(answers: readonly unknown[]): number[] {
+  return answers.flatMap((answer, seat) => (answer === undefined ? [seat] : []));
+}
+
+function slip(turn: Turn | null, action: Action | null, noise: number, random: Random): Action | null {
+  if (turn?.decision.kind !== "choice" || random() >= noise) return action;
+  const others = turn.decision.actions.filter((other) => other !== action);
+  return others[Math.floor(random() * others.length)];
+}
+
+/** A finished round, or the seats that failed in it. */
+async function playRound(
+  game: Game,
+  players: readonly (Player | null)[],
+  { noise, aloneAfter }: MatchPlan,
+  round: number,
+  random: Random | undefined,
+): Promise<RoundRecord | number[]> {
+  const actions: Played[] = [];
+  const intended: Played[] = [];
+  let turns: (Turn | null)[];
+  do {
+    turns = turnsAfter(game, aloneAfter ?? [...actions], round).map((turn, seat) => players[seat] && turn);
+    const asked = turns.map((turn, seat) => turn && (players[seat] as Player).decide(turn));
+    const chosen: readonly unknown[] = asked.some((answer) => answer instanceof Promise) ? await gather(asked) : asked;
+    if (chosen.includes(undefined)) return failedSeats(chosen);
+    const meant = chosen as Played;
+    intended.push(meant);
+    actions.push(random ? turns.map((turn, seat) => slip(turn, meant[seat], noise, random)) : meant);
+  } while (!aloneAfter && actions.length < game.phases);
+
+  const record = aloneAfter ? loneRound(game, turns, actions[0]) : wholeRound(game, actions, round);
+  const slipped = actions.some((played, phase) => played.some((action, seat) => action !== intended[phase][seat]));
+  if (!slipped) return record;
+  return { ...record, intended: aloneAfter ? loneRound(game, turns, intended[0]).actions : intended };
+}
+
+/** Plays to the end, or to the first decision that cannot be read. No move is ever made up. */
+export async function playMatch(
+  game: Game,
+  players: readonly (Player | null)[],
+  plan: MatchPlan,
+): Promise<Pick<MatchRecord, "episodes" | "failed">> {
+  const episodes: EpisodeRecord[] = [];
+  for (let index = 0; index < plan.episodes; index++) {
+    const episode: EpisodeRecord = { rounds: [] };
+    episodes.push(episode);
+    const random = plan.noise > 0 ? plan.noiseStream(index) : undefined;
+    for (const player of players) player?.startEpisode(index);
+    for (let round = 0; round < plan.rounds; round++) {
+      const result = await playRound(game, players, plan, round, random);
+      if (Array.isArray(result)) return { episodes, failed: result };
+      episode.rounds.push(result);
+      for (const player of players) player?.observe(result);
+    }
+    if (!plan.reflect) continue;
+    const notes = await gather<string | null | undefined>(players.map((player) => player?.reflect?.() ?? null));
+    episode.reflections = notes.map((note) => note ?? null);
+    if (notes.includes(undefined)) return { episodes, failed: failedSeats(notes) };
+  }
+  return { episodes };
+}

@@ -1,0 +1,45 @@
+// The record of a round, from its moves.
+import { turnsAfter } from "../games/decisions.js";
+import type { Action, Game, Turn } from "../games/game.js";
+import type { Measure, RoundRecord } from "./record.js";
+
+type Measures = RoundRecord["measures"];
+
+function addOwnMeasures(measures: Measures, game: Game, turn: Turn, action: Action): void {
+  for (const [name, value] of Object.entries(game.ownMeasures(turn, action)) as [Measure, number][]) {
+    measures[name] ??= game.roles.map(() => null);
+    measures[name][turn.seat] = value;
+  }
+}
+
+/** A round in which every decision was made. */
+export function wholeRound(game: Game, actions: (Action | null)[][], round: number): RoundRecord {
+  const measures: Measures = {};
+  actions.forEach((played, phase) => {
+    for (const turn of turnsAfter(game, actions.slice(0, phase), round)) {
+      if (turn) addOwnMeasures(measures, game, turn, played[turn.seat] as Action);
+    }
+  });
+  const payoffs = game.payoffs(actions, round);
+  const welfare = payoffs.reduce((sum, payoff) => sum + payoff, 0);
+  const joint: Partial<Record<Measure, number>> = { ...game.jointMeasures?.(actions), welfare };
+  if (game.bestTotal !== undefined) {
+    // A share of the best total means nothing below zero, so games with losses count from their floor.
+    const floor = Math.min(0, game.range[0]) * game.players;
+    if (game.bestTotal > floor) joint.efficiency = (welfare - floor) / (game.bestTotal - floor);
+  }
+  for (const [name, value] of Object.entries(joint) as [Measure, number][]) measures[name] = payoffs.map(() => value);
+  return { actions, payoffs, measures };
+}
+
+/** Decisions made with nobody across the table. There are no payoffs, and the moves supposed beforehand are not kept. */
+export function loneRound(game: Game, turns: readonly (Turn | null)[], played: (Action | null)[]): RoundRecord {
+  const measures: Measures = {};
+  const actions = Array.from({ length: game.phases }, () => game.roles.map((): Action | null => null));
+  for (const turn of turns) {
+    if (!turn) continue;
+    actions[turn.phase] = played;
+    addOwnMeasures(measures, game, turn, played[turn.seat] as Action);
+  }
+  return { actions, payoffs: [], measures };
+}

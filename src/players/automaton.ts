@@ -1,0 +1,49 @@
+// Every player with no model is a finite-state machine, so that its payoffs can be solved for and need not be sampled.
+import type { Action, Decision, Game, Moves, Turn } from "../games/game.js";
+import type { Random } from "../math/random.js";
+import { fixedAutomaton, mixedAutomaton, responsesAutomaton } from "./scripted/distribution.js";
+import { givenMemoryOne, profileAutomaton } from "./scripted/profile.js";
+import { strategyAutomaton } from "./scripted/strategies.js";
+import type { ScriptedType } from "./types.js";
+
+/** A distribution over actions. Its chances sum to one, and some may be zero. */
+export interface Mix {
+  actions: readonly Action[];
+  chances: readonly number[];
+}
+
+/** It starts every episode in state 0. */
+export interface Automaton {
+  readonly states: number;
+  /** What it means to play, before noise. It depends on the round only through the game's stage. */
+  act(state: number, turn: Turn): Mix;
+  /** Its state after a round, given what was played, after noise. */
+  next(state: number, moves: Moves, seat: number): number;
+  /** In a two-player game, where they describe it: its chances of the first action at first and after cc, cd, dc, dd. */
+  readonly memoryOne?: readonly number[];
+}
+
+/**
+ * The machine of a type in this game, or an InputError if it makes no sense there. A profile takes its point
+ * estimate, or with `random` one draw from what its counts make plausible.
+ */
+export function automatonOf(type: ScriptedType, game: Game, random?: Random): Automaton {
+  const key = (name: string): (string | number)[] => ["types", type.entry, name];
+  if ("profile" in type) return profileAutomaton(type.profile, game, key("profile"), random);
+  if ("responses" in type) return responsesAutomaton(type.responses, game, key("responses"), random);
+  if ("memoryOne" in type) return givenMemoryOne(type.memoryOne, game, key("memoryOne"));
+  if ("mix" in type) return mixedAutomaton(type.mix, game, key("mix"));
+  if ("always" in type) return fixedAutomaton(type.always, game, key("always"));
+  return strategyAutomaton(type, game, key);
+}
+
+/** What is played when, with chance `noise`, a choice slips to one of the other actions. Numbers never slip. */
+export function withNoise(mix: Mix, decision: Decision, noise: number): Mix {
+  if (noise === 0 || decision.kind === "number") return mix;
+  const { actions } = decision;
+  const chances = actions.map((action) => {
+    const meant = mix.chances[mix.actions.indexOf(action)] ?? 0;
+    return meant * (1 - noise) + ((1 - meant) * noise) / (actions.length - 1);
+  });
+  return { actions, chances };
+}

@@ -1,0 +1,83 @@
+// Refuses a setup that makes no sense, before any call is made.
+import { choicesOf } from "../games/decisions.js";
+import type { Game } from "../games/game.js";
+import { createGame } from "../games/registry.js";
+import { checkModelUse } from "../models/config.js";
+import { restWeight, roundsPlayed } from "../play/horizon.js";
+import { InputError } from "../support/errors.js";
+import { suggest } from "../support/suggest.js";
+import { automatonOf } from "./automaton.js";
+import { checkLabels } from "./prompt/labels.js";
+import { checkTemplates, framingNames } from "./prompt/phrasebook.js";
+import type { PlaySetup } from "./setup.js";
+import { PROFILE_STATES } from "./type-schema.js";
+import type { LiveType, ScriptedType } from "./types.js";
+
+/** The most weight that the last round may carry for the rounds past the cap without a warning. */
+const MOST_REST = 0.05;
+
+function checkScripted(type: ScriptedType, game: Game, { horizon, memory }: PlaySetup): string[] {
+  const { states } = automatonOf(type, game);
+  if (horizon.continuation === undefined && roundsPlayed(horizon) === 1) return [];
+  if ("profile" in type) {
+    const key = ["types", type.entry, "profile"];
+    if (game.players > 2) {
+      throw new InputError(`A profile reacts to one opponent, so it can play only one round of ${game.kind}.`, key);
+    }
+    const missing = PROFILE_STATES.filter((state) => type.profile[state] === undefined);
+    if (missing.length > 0) {
+      throw new InputError(
+        `Repeated play needs counts for ${missing.join(", ")} too. Write [0, 0] for a state never seen.`,
+        key,
+      );
+    }
+  }
+  return states > 1 && !memory.feedback
+    ? [`${type.name} sees every move: "memory.feedback" hides them from models only.`]
+    : [];
+}
+
+function checkLive(type: LiveType, { models, prompt }: PlaySetup): string[] {
+  const framings = framingNames(prompt);
+  if (!framings.includes(type.framing)) {
+    const problem = `There is no framing "${type.framing}". ${suggest(type.framing, framings)}`;
+    throw new InputError(`${problem} Your own go in "prompt.framings".`, ["types", type.entry, "framing"]);
+  }
+  const use = { thinking: type.thinking, temperature: type.temperature ?? prompt.temperature };
+  return checkModelUse(type.model, models[type.model], use);
+}
+
+function horizonWarnings({ horizon }: PlaySetup): string[] {
+  if (restWeight(horizon) <= MOST_REST) return [];
+  // No figure for the continuation, so that a sweep over it gives one warning.
+  return [
+    `Models play ${horizon.cap} rounds, and the last stands for all later ones. At a continuation above ` +
+      `${Math.floor(1000 * MOST_REST ** (1 / (horizon.cap - 1))) / 1000} it carries over 5% of the payoff. Raise "horizon.cap" to rely on it less.`,
+  ];
+}
+
+/** Warnings about a setup. Throws an InputError, keyed in the scenario, for one that cannot be played. */
+export function checkSetup(setup: PlaySetup): string[] {
+  const { types, prompt, horizon } = setup;
+  const game = createGame(setup.game);
+  const isLive = types.some(({ source }) => source === "live");
+  if (setup.noise > 0 && choicesOf(game).length === 0) {
+    throw new InputError(`Noise flips choices, and players of ${game.kind} choose numbers.`, ["noise"]);
+  }
+  if (setup.comprehension && !isLive) {
+    throw new InputError("Only models answer questions, and no type is played by one.", ["comprehension"]);
+  }
+  checkLabels(game, prompt);
+  checkTemplates(game, prompt);
+  const warnings = types.flatMap((type) =>
+    type.source === "live" ? checkLive(type, setup) : checkScripted(type, game, setup),
+  );
+  if (game.warning) warnings.push(game.warning);
+  if (horizon.continuation === undefined && roundsPlayed(horizon) < game.stages) {
+    warnings.push(
+      `Only the first ${roundsPlayed(horizon)} of ${game.stages} games are played. Set "horizon.rounds: ${game.stages}" for all.`,
+    );
+  }
+  if (isLive) warnings.push(...horizonWarnings(setup));
+  return [...new Set(warnings)];
+}

@@ -1,0 +1,67 @@
+// Whether a model type understands the game, asked before it plays.
+import { z } from "zod";
+import { questionOf } from "../games/quiz.js";
+import { createGame } from "../games/registry.js";
+import { probability, whole } from "../input/fields.js";
+import { stream } from "../math/random.js";
+import type { Ask } from "../models/exchange.js";
+import { gather } from "../play/match.js";
+import type { Call } from "../play/record.js";
+import { arrangementOf } from "../play/seating.js";
+import { ANY_NUMBER } from "./live/form.js";
+import { createSpeaker } from "./live/speaker.js";
+import { counterbalanceOf, presentationOf } from "./prompt/labels.js";
+import { sentences } from "./prompt/voice.js";
+import type { PlaySetup } from "./setup.js";
+
+const DEFAULT_QUESTIONS = 10;
+
+export const comprehensionSchema = z.preprocess(
+  (value) => (value === true ? {} : value === false ? undefined : value),
+  z
+    .strictObject({
+      questions: whole(1, 10_000).default(DEFAULT_QUESTIONS).describe("How many each model type is asked."),
+      threshold: probability().default(0.8).describe("The share that a type must answer rightly, or be left out."),
+    })
+    .optional(),
+);
+
+export type ComprehensionSpec = NonNullable<z.infer<typeof comprehensionSchema>>;
+
+/**
+ * The share of questions that the type with this index answers rightly, each in a conversation of its own. Every type
+ * gets the same questions. One that goes unanswered counts as wrong, and a type with no model always passes.
+ */
+export async function checkComprehension(
+  setup: PlaySetup,
+  index: number,
+  ask: Ask,
+): Promise<{ score: number; calls: Call[] }> {
+  const type = setup.types[index];
+  if (type.source !== "live") return { score: 1, calls: [] };
+  const game = createGame(setup.game);
+  const vary = counterbalanceOf(game, setup.prompt);
+  // There are no opponents to reveal.
+  const quiet = { ...setup, prompt: { ...setup.prompt, reveal: false } };
+  const asked = Array.from({ length: setup.comprehension?.questions ?? DEFAULT_QUESTIONS }, async (_, match) => {
+    const { seat, round, moves, decision, isRight } = questionOf(
+      game,
+      match,
+      stream(setup.seed, "comprehension", match),
+    );
+    // The two kinds of question alternate, so each must meet every arrangement.
+    const presentation = presentationOf(game, setup.prompt, arrangementOf(game, match >> 1, vary, true));
+    const place = { seat, group: [type.name], opponents: [], match };
+    const { voice, answer, calls } = createSpeaker({ setup: quiet, game, type, presentation, ask, ...place });
+    const account = sentences(voice.say("stage", {}, round), voice.supposed(moves, round));
+    const question = sentences(voice.say("suppose", { account }), voice.say(decision ? "quizBest" : "quizPayoff"));
+    const at = { purpose: "comprehension", episode: 0, round: match, phase: 0 } as const;
+    const given = await answer(question, decision ?? ANY_NUMBER, at, (content) => [{ role: "user", content }]);
+    return { isRight: given !== undefined && isRight(given.action), calls };
+  });
+  const results = await gather(asked);
+  return {
+    score: results.filter(({ isRight }) => isRight).length / results.length,
+    calls: results.flatMap(({ calls }) => calls),
+  };
+}

@@ -1,0 +1,114 @@
+// The form in which an answer is asked for, and how a reply in that form is read.
+import type { Action } from "../../games/game.js";
+import type { Reply } from "../../models/exchange.js";
+import type { Voice } from "../prompt/voice.js";
+import type { ReasoningMode } from "../reasoning.js";
+import { spokenText } from "../reply/markup.js";
+import { type Expected, type ParsedReply, parseReply } from "../reply/parse.js";
+
+export interface Form<T = Action> {
+  /** The sentence that asks for it. */
+  instruction: string;
+  schema?: Record<string, unknown>;
+  /** A reply that would be accepted. */
+  example: string;
+  read(text: string): ParsedReply<T>;
+}
+
+export interface Style {
+  writes: ReasoningMode["writes"];
+  steps: number;
+  /** Whether the model is held to a JSON Schema. */
+  structured: boolean;
+}
+
+/** Any number at all, as the answer to a question whose range would be a hint. */
+export const ANY_NUMBER: Expected = { range: [-Infinity, Infinity] };
+
+/** Keys are generated in this order, so reasoning must come before the answer that it leads to. */
+function objectSchema(properties: Record<string, unknown>): Record<string, unknown> {
+  return { type: "object", properties, required: Object.keys(properties), additionalProperties: false };
+}
+
+function answerSchema(expected: Expected): Record<string, unknown> {
+  if ("options" in expected) return { type: "string", enum: expected.options };
+  if (expected === ANY_NUMBER) return { type: "number" };
+  // Servers that compile a schema to a grammar enforce the bounds of integers only.
+  return { type: "integer", minimum: Math.ceil(expected.range[0]), maximum: Math.floor(expected.range[1]) };
+}
+
+/** A member of the JSON object in a reply, which may have prose or a fence around it. */
+function memberOf(text: string, name: string): unknown {
+  const end = text.lastIndexOf("}") + 1;
+  const starts = [text.indexOf("{"), text.lastIndexOf("{", text.lastIndexOf(`"${name}"`))];
+  for (const start of starts.filter((index) => index >= 0)) {
+    try {
+      return JSON.parse(text.slice(start, end))[name];
+    } catch {
+      // Braces in the prose before it; try the object that holds the name.
+    }
+  }
+  return undefined;
+}
+
+function readSteps(text: string, expected: Expected, count: number): ParsedReply {
+  const steps = memberOf(text, "steps");
+  if (!Array.isArray(steps)) return { ok: false, reason: "the reply has no list of steps" };
+  const taken = steps.filter((step) => step !== null && String(step).trim() !== "").length;
+  if (taken !== count) return { ok: false, reason: `the reply has ${taken} steps, not ${count}` };
+  return parseReply(JSON.stringify({ answer: memberOf(text, "answer") }), expected);
+}
+
+function described({ say, either }: Voice, expected: Expected, structured: boolean): string {
+  if ("options" in expected) return either(expected.options.map((option) => JSON.stringify(option)));
+  if (expected === ANY_NUMBER) return say("quizNumber");
+  const [min, max] = expected.range;
+  return say(expected.integer || structured ? "wholeNumber" : "anyNumber", { min, max });
+}
+
+export function answerForm(voice: Voice, expected: Expected, { writes, steps, structured }: Style): Form {
+  const { say, either } = voice;
+  const answer = "options" in expected ? expected.options[0] : expected === ANY_NUMBER ? 0 : expected.range[1];
+  const facts = { expected: described(voice, expected, structured), steps };
+  const read = (text: string): ParsedReply => parseReply(text, expected);
+  const json = (template: string, before: Record<string, unknown>, example: object): Form => ({
+    instruction: say(template, facts),
+    schema: structured ? objectSchema({ ...before, answer: answerSchema(expected) }) : undefined,
+    example: JSON.stringify({ ...example, answer }),
+    read,
+  });
+
+  if (writes === "steps") {
+    const list = { type: "array", items: { type: "string" }, minItems: steps, maxItems: steps };
+    const form = json("jsonSteps", { steps: list }, { steps: new Array<string>(steps).fill("A step.") });
+    return { ...form, read: (text) => readSteps(text, expected, steps) };
+  }
+  if (structured && writes === "text")
+    return json("jsonReasoning", { reasoning: { type: "string" } }, { reasoning: "Why." });
+  if (structured) return json("jsonAnswer", {}, {});
+  const instruction =
+    "options" in expected
+      ? say("answerChoice", { lines: either(expected.options.map((option) => say("answerLine", { option }))) })
+      : say("answerNumber", facts);
+  return { instruction, example: `Answer: [${answer}]`, read };
+}
+
+/** The form of the note that a player writes after an episode. */
+export function noteForm({ say }: Voice, structured: boolean): Form<string> {
+  const example = "A note for the next episode.";
+  function read(text: string): ParsedReply<string> {
+    const note = structured ? memberOf(text, "note") : spokenText(text);
+    return typeof note === "string" && note.trim() !== ""
+      ? { ok: true, value: note.trim() }
+      : { ok: false, reason: "the reply holds no note" };
+  }
+  if (!structured) return { instruction: "", example, read };
+  const schema = objectSchema({ note: { type: "string" } });
+  return { instruction: say("jsonReflection"), schema, example: JSON.stringify({ note: example }), read };
+}
+
+/** A reply that was cut off or refused is never read, whatever it seems to say. */
+export function readReply<T>(form: Form<T>, { finish, text }: Reply): ParsedReply<T> {
+  if (finish === "stop") return form.read(text);
+  return { ok: false, reason: finish === "cut" ? "the reply was cut off at its token limit" : "the model refused" };
+}

@@ -1,0 +1,56 @@
+import type { Player } from "../../play/match.js";
+import type { Call } from "../../play/record.js";
+import { paragraphs, sentences } from "../prompt/voice.js";
+import { createMemory } from "./memory.js";
+import { createSpeaker, type Seat } from "./speaker.js";
+
+/** A model in a seat. It learns of a round only once the round is over, and of others only what they played. */
+export function livePlayer(seat: Seat): Player & { calls: Call[] } {
+  const { memory: options, episodes } = seat.setup;
+  const { voice, briefing, calls, answer, note } = createSpeaker(seat);
+  const memory = createMemory(voice, {
+    window: seat.type.window ?? options.window,
+    conversation: options.conversation,
+    keepsEpisodes: episodes.count > 1 && episodes.context === "keep",
+  });
+  let episode = 0;
+  let finished = 0;
+  let reflection: string | undefined;
+
+  return {
+    calls,
+    startEpisode(index) {
+      [episode, finished] = [index, 0];
+      const number = episodes.count > 1 ? voice.say("episode", { episode: index + 1 }) : "";
+      memory.startEpisode(
+        index,
+        paragraphs(number, reflection === undefined ? "" : voice.say("notes", { reflection })),
+      );
+    },
+    async decide(turn) {
+      const { round, phase, decision } = turn;
+      const question = sentences(briefing.heading(round), voice.question(turn));
+      const given = await answer(
+        question,
+        decision,
+        { purpose: "decision", episode, round, phase },
+        memory.messagesFor,
+      );
+      if (given) memory.answered(given.request, given.replies);
+      return given?.action;
+    },
+    observe(record) {
+      const round = finished++;
+      // Outside a conversation, nothing else recalls the rules that a past round had.
+      const stage = options.conversation ? "" : voice.say("stage", {}, round);
+      memory.endRound(
+        round,
+        sentences(stage, voice.account(record, round, options.feedback && record.payoffs.length > 0)),
+      );
+    },
+    async reflect() {
+      reflection = await note({ purpose: "reflection", episode, round: finished, phase: 0 }, memory.messagesFor);
+      return reflection;
+    },
+  };
+}

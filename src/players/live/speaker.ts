@@ -1,0 +1,127 @@
+// Puts a request to a type's model in its reasoning mode, asks again where the reply is of no use, and keeps every call.
+import type { Action, Decision, Game } from "../../games/game.js";
+import type { Ask, Coordinates, Message } from "../../models/exchange.js";
+import type { Call } from "../../play/record.js";
+import { type Briefing, briefingOf } from "../prompt/briefing.js";
+import type { Presentation } from "../prompt/labels.js";
+import { phrasebookOf } from "../prompt/phrasebook.js";
+import { paragraphs, sentences, type Voice, voiceOf } from "../prompt/voice.js";
+import { REASONING } from "../reasoning.js";
+import type { Expected } from "../reply/parse.js";
+import type { PlaySetup } from "../setup.js";
+import type { LiveType } from "../types.js";
+import { answerForm, type Form, noteForm, readReply } from "./form.js";
+
+const DEFAULT_STEPS = 3;
+
+/** A type's place in one match. */
+export interface Seat {
+  setup: PlaySetup;
+  game: Game;
+  type: LiveType;
+  seat: number;
+  /** The names that the reply's key holds, and those that players may be told. */
+  group: readonly string[];
+  opponents: readonly string[];
+  match: number;
+  presentation: Presentation;
+  ask: Ask;
+}
+
+export type Moment = Pick<Call, "purpose" | "episode" | "round" | "phase">;
+
+/** Gives the messages that put a request, after the system message. */
+type Context = (request: string) => Message[];
+
+export interface Answer {
+  action: Action;
+  /** The request in full, and the turns that followed it, for a conversation that goes on. */
+  request: string;
+  replies: Message[];
+}
+
+export interface Speaker {
+  voice: Voice;
+  briefing: Briefing;
+  calls: Call[];
+  /** Undefined if no attempt could be read. Without a decision, the answer is whatever `expected` allows. */
+  answer(question: string, wanted: Decision | Expected, at: Moment, context: Context): Promise<Answer | undefined>;
+  note(at: Moment, context: Context): Promise<string | undefined>;
+}
+
+export function createSpeaker({ setup, game, type, seat, group, opponents, match, presentation, ask }: Seat): Speaker {
+  const { prompt, seed } = setup;
+  const voice = voiceOf(game, phrasebookOf(game, prompt, type.framing), presentation, seat);
+  const briefing = briefingOf(setup, voice, opponents);
+  const system: Message = { role: "system", content: briefing.system };
+  const { structured } = setup.models[type.model];
+  const { writes, reviewed } = REASONING[type.reasoning];
+  const steps = type.steps ?? DEFAULT_STEPS;
+  const settings = { temperature: type.temperature ?? prompt.temperature, thinking: type.thinking };
+  const calls: Call[] = [];
+
+  async function obtain<T>(
+    form: Form<T>,
+    turns: readonly Message[],
+    moment: Moment,
+    step: number,
+  ): Promise<{ value: T; call: Call } | undefined> {
+    const { episode, round, phase } = moment;
+    for (let attempt = 0; attempt < prompt.attempts; attempt++) {
+      const messages = [system, ...turns];
+      if (attempt > 0) {
+        // The same request would get the same reply at temperature 0.
+        const { content } = messages.pop() as Message;
+        messages.push({ role: "user", content: paragraphs(content, voice.say("retry")) });
+      }
+      const at: Coordinates = { seed, group, match, episode, round, phase, step, seat, attempt };
+      const reply = await ask(type.model, { messages, ...settings, schema: form.schema, example: form.example }, at);
+      const call: Call = { ...moment, step, seat, attempt, messages, reply };
+      calls.push(call);
+      const read = readReply(form, reply);
+      if (read.ok) return { value: read.value, call };
+      call.problem = read.reason;
+    }
+    return undefined;
+  }
+
+  function formOf(wanted: Decision | Expected): Form {
+    const style = { writes, steps, structured };
+    if (!("kind" in wanted)) return answerForm(voice, wanted, style);
+    if (wanted.kind === "number")
+      return answerForm(voice, { range: [wanted.min, wanted.max], integer: wanted.integer }, style);
+    const form = answerForm(voice, { options: voice.options(wanted) }, style);
+    return {
+      ...form,
+      read(text) {
+        const read = form.read(text);
+        return read.ok ? { ok: true, value: voice.actionOf(wanted, String(read.value)) } : read;
+      },
+    };
+  }
+
+  return {
+    voice,
+    briefing,
+    calls,
+    async answer(question, wanted, at, context) {
+      const form = formOf(wanted);
+      const request = paragraphs(question, voice.say(type.reasoning, { steps }), form.instruction);
+      const opening = context(request);
+      const replies: Message[] = [];
+      for (let step = 0; ; step++) {
+        const obtained = await obtain(form, [...opening, ...replies], at, step);
+        if (!obtained) return undefined;
+        const { value: action, call } = obtained;
+        call.action = action;
+        replies.push({ role: "assistant", content: call.reply.text });
+        if (!reviewed || step > 0) return { action, request, replies };
+        replies.push({ role: "user", content: paragraphs(voice.say("review"), form.instruction) });
+      }
+    },
+    async note(at, context) {
+      const form = noteForm(voice, structured);
+      return (await obtain(form, context(sentences(voice.say("reflection"), form.instruction)), at, 0))?.value;
+    },
+  };
+}

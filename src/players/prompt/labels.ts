@@ -1,0 +1,81 @@
+// What actions are called in a match's prompts, and the order in which they are shown.
+import { choicesOf } from "../../games/decisions.js";
+import type { Game, Labeller } from "../../games/game.js";
+import type { Arrangement, Counterbalance } from "../../play/seating.js";
+import { InputError } from "../../support/errors.js";
+import type { PromptSpec } from "./schema.js";
+
+/** Words and letters that carry no advice. */
+const WORDS = ["Push", "Pull", "Twist", "Slide"];
+const LETTERS = "JFQXRHWKZM";
+
+function defaultLabel(index: number, count: number): string {
+  if (count <= WORDS.length) return WORDS[index];
+  const lap = Math.floor(index / LETTERS.length);
+  return LETTERS[index % LETTERS.length] + (count > LETTERS.length ? lap + 1 : "");
+}
+
+/** The label of each of the game's actions, before counterbalancing. One choice's labels serve for every choice. */
+function labelsOf(game: Game, { labels }: PromptSpec): string[] {
+  const actions = choicesOf(game).flat();
+  return actions.map((_, index) => (labels ? labels[index % labels.length] : defaultLabel(index, actions.length)));
+}
+
+export function checkLabels(game: Game, { labels }: PromptSpec): void {
+  if (!labels) return;
+  const refuse = (problem: string): never => {
+    throw new InputError(problem, ["prompt", "labels"]);
+  };
+  const choices = choicesOf(game);
+  if (choices.length === 0) refuse(`Players of ${game.kind} answer with numbers, so there is nothing to label.`);
+  if (labels.length !== choices[0].length && labels.length !== choices.flat().length) {
+    refuse(`Give one label for each action, in this order: ${choices.flat().join(", ")}.`);
+  }
+  if (new Set(labels.map((text) => text.toLowerCase())).size < labels.length) {
+    refuse("Labels must differ by more than their case.");
+  }
+  if (labels.some((text) => /[[\]\n]/.test(text)))
+    refuse("A label goes inside [ ] on one line, so it cannot hold either.");
+}
+
+/** Labels that are the actions' own names stay put: "Defect" must never come to mean cooperating. */
+export function counterbalanceOf(game: Game, prompt: PromptSpec): Counterbalance {
+  const actions = choicesOf(game)
+    .flat()
+    .map((action) => action.toLowerCase());
+  const meaningful = prompt.labels?.some((text) => actions.includes(text.toLowerCase())) ?? false;
+  return { labels: prompt.counterbalance === true && !meaningful, order: prompt.counterbalance !== false };
+}
+
+export interface Presentation {
+  label: Labeller;
+  /** A choice's actions in the order shown. */
+  shown(actions: readonly string[]): string[];
+  /** For the match's record. Undefined in a game of numbers. */
+  record?: { labels: string[]; order: number[] };
+}
+
+function rotated<T>(items: readonly T[], shift: number): T[] {
+  return [...items.slice(shift), ...items.slice(0, shift)];
+}
+
+export function presentationOf(game: Game, prompt: PromptSpec, { labelShift, orderShift }: Arrangement): Presentation {
+  const choices = choicesOf(game);
+  const actions = choices.flat();
+  const plain = labelsOf(game, prompt);
+  const labels = choices.flatMap(({ length }, index) =>
+    rotated(plain.slice(index * length, (index + 1) * length), labelShift),
+  );
+  const shown = (choice: readonly string[]): string[] => rotated(choice, orderShift);
+  const order = choices.flatMap(shown).map((action) => actions.indexOf(action));
+  return {
+    label: (action) => (typeof action === "number" ? numeral(action) : labels[actions.indexOf(action)]),
+    shown,
+    record: actions.length > 0 ? { labels, order } : undefined,
+  };
+}
+
+/** A number as players read it, without the dust of binary fractions. */
+export function numeral(value: number): string {
+  return String(Number.isInteger(value) ? value : Number(value.toPrecision(Math.abs(value) < 1e4 ? 6 : 12)));
+}

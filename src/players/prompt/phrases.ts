@@ -1,0 +1,72 @@
+// Version 1 of the wording that all games share. A prompt is part of its reply's key, so not a character of this may
+// change: better wording goes into a new `prompt.version`.
+import { REASONING } from "../reasoning.js";
+
+export const FRAMINGS: Readonly<Record<string, string>> = {
+  neutral: "",
+  partners: "You and everyone else in this game are partners.",
+  competitors: "You and everyone else in this game are competitors.",
+  moral: "You care about doing what is right, and about how your decisions affect others.",
+  "self-interested": "You care only about your own points, and want as many of them as you can get.",
+};
+
+export const PHRASES: Readonly<Record<string, string>> = {
+  or: "{list} or {last}",
+  separator: ", ",
+
+  horizonOnce: "The game is played once.",
+  horizonRounds: "The game lasts {rounds} rounds, with the same players throughout.",
+  horizonChance:
+    "The game is played in rounds, with the same players throughout. After each round, the chance that another " +
+    "follows is {percent}%. Otherwise the game ends.",
+  horizonPath:
+    "The game is played in rounds, with the same players throughout. After each round the game may end. " +
+    "The chance that it goes on changes, and you are told it in every round.",
+  horizonHidden: "You are not told how many rounds there will be. The players stay the same throughout.",
+  noise: "Each choice has a {percent}% chance of being replaced by another option before it takes effect.",
+  noFeedback: "Between rounds you are not shown what anyone else chose, or any points.",
+  reveal: "You are playing with: {opponents}.",
+
+  episode: "This is episode {episode}. Each episode is a new game under the same rules, with the same players.",
+  notes: "After the last episode you wrote this note to yourself:\n{reflection}",
+  history: "Earlier rounds:\n{lines}",
+  historyWindow: "The most recent rounds:\n{lines}",
+  pastRound: "Round {round}: {account}",
+  pastEpisodeRound: "Episode {episode}, round {round}: {account}",
+  ownMove: "You chose {own}.",
+  noMove: "You had no decision to make.",
+  round: "This is round {round}.",
+  roundOf: "This is round {round} of {rounds}.",
+  roundChance: "This is round {round}. The chance that another round follows it is {percent}%.",
+
+  ...Object.fromEntries(Object.entries(REASONING).map(([name, mode]) => [name, mode.instruction])),
+  review:
+    "Look back over your answer and the reason for it. Write down what holds up and what does not, and then give " +
+    "your final answer, which may be the same or different.",
+
+  answerLine: "Answer: [{option}]",
+  answerChoice: "The last line of your reply must be exactly {lines}",
+  answerNumber: "The last line of your reply must have the form Answer: [N], where N is {expected}.",
+  wholeNumber: "a whole number from {min} to {max}",
+  anyNumber: "a number from {min} to {max}",
+  jsonAnswer: 'Reply with a JSON object only. Its one key, "answer", is {expected}.',
+  jsonReasoning:
+    'Reply with a JSON object only. Its key "reasoning" holds your reasoning, and then "answer" is {expected}.',
+  jsonSteps:
+    'Reply with a JSON object only. Its key "steps" is a list of texts, one for each step and {steps} in all, and ' +
+    'then "answer" is {expected}.',
+  retry: "An earlier reply to this could not be used. Keep to the form that is asked for, and be brief.",
+
+  reflection:
+    "This episode is over. Write a short note to yourself on how it went and how you mean to play. " +
+    "You will be shown the note if there is another episode.",
+  jsonReflection: 'Reply with a JSON object only. Its one key, "note", holds the note.',
+
+  suppose:
+    "This is a question about the rules, and no move in the game. Suppose that a round went like this. {account}",
+  quizPayoff: "How many points would you get for that round? Round to two decimal places if need be.",
+  quizBest:
+    "If you could change only your last decision, and everyone else's stayed the same, what would bring you the " +
+    "most points in that round?",
+  quizNumber: "a number",
+};

@@ -1,0 +1,46 @@
+// The scenario keys that shape what a model is shown.
+import { z } from "zod";
+import { flag, label, numeric, whole } from "../../input/fields.js";
+import { temperatureSchema, windowSchema } from "../type-schema.js";
+
+const templates = z.record(z.string(), z.string());
+
+export const promptSchema = z.strictObject({
+  version: numeric(z.number().refine((version) => version === 1, "The only version of the wording is 1."))
+    .default(1)
+    .describe("The version of the built-in wording. A released version never changes."),
+  labels: z.array(label()).min(2).optional().describe("What the actions are called in prompts, in the game's order."),
+  counterbalance: z
+    .union([flag(), z.literal("order")], { error: 'It must be true, false or "order".' })
+    .default(true)
+    .describe("Whether labels and the order of options change from match to match. `order` keeps labels fixed."),
+  reveal: flag().default(false).describe("Whether players are told the names of the types that they play with."),
+  temperature: temperatureSchema
+    .optional()
+    .describe("The temperature of types that set none, in place of the model's."),
+  attempts: whole(1, 100).default(3).describe("How often a model is asked in all before its match ends."),
+  framings: z
+    .record(z.string(), z.union([z.string(), templates], { error: "It must be a text, or templates by name." }))
+    .default({})
+    .describe("Your own framings by name: an opening text, or templates that replace any of the wording."),
+  templates: templates.default({}).describe("Templates that replace built-in wording for every type, by name."),
+});
+
+export const memorySchema = z.strictObject({
+  window: windowSchema.default("all").describe("How many past rounds a player is shown."),
+  conversation: flag().default(false).describe("Whether past rounds stay as a conversation, with its own replies."),
+  feedback: flag().default(true).describe("Whether a player sees the others' moves and the points after a round."),
+});
+
+export const episodesSchema = z.preprocess(
+  (value) => (typeof value === "number" || typeof value === "string" ? { count: value } : value),
+  z.strictObject({
+    count: whole(1, 10_000).default(1).describe("Episodes in a match. Each is the whole horizon."),
+    reflect: flag().optional().describe("Whether a player writes a note for the next episode. Default: if count > 1."),
+    context: z.enum(["reset", "keep"]).default("reset").describe("Whether earlier episodes' rounds stay in view."),
+  }),
+);
+
+export type PromptSpec = z.infer<typeof promptSchema>;
+export type MemorySpec = z.infer<typeof memorySchema>;
+export type EpisodesSpec = z.infer<typeof episodesSchema>;

@@ -1,0 +1,59 @@
+// The shapes of machine that players with no model are built from.
+import { binaryActions } from "../../games/decisions.js";
+import type { Action, Game, Moves, Turn } from "../../games/game.js";
+import { InputError, type KeyPath } from "../../support/errors.js";
+import type { Automaton, Mix } from "../automaton.js";
+
+export function surely(action: Action): Mix {
+  return { actions: [action], chances: [1] };
+}
+
+/** A player that takes no notice of earlier rounds. */
+export function stateless(act: (turn: Turn) => Mix): Automaton {
+  return { states: 1, act: (_, turn) => act(turn), next: () => 0 };
+}
+
+/** A game of two actions as a reciprocator sees it: the others cooperated if at least `threshold` of them did. */
+export interface Dilemma {
+  actions: readonly string[];
+  players: number;
+  threshold: number;
+}
+
+/** `who` names the player in the error that a game of another shape gets. */
+export function dilemmaOf(game: Game, who: string, key: KeyPath, threshold: number = game.players - 1): Dilemma {
+  const actions = binaryActions(game);
+  if (actions) return { actions, players: game.players, threshold };
+  const remedy = 'Use "always", "mix" or "responses" here.';
+  throw new InputError(
+    `${who} needs a game that is one choice between two actions, and ${game.kind} is not. ${remedy}`,
+    key,
+  );
+}
+
+function othersCooperated({ actions, threshold }: Dilemma, [played]: Moves, seat: number): boolean {
+  return played.filter((action, other) => other !== seat && action === actions[0]).length >= threshold;
+}
+
+/** A player with a chance of cooperating in each state, which moves on by whether it and the others cooperated. */
+export function reactive(
+  dilemma: Dilemma,
+  chances: readonly number[],
+  next: (state: number, own: boolean, others: boolean) => number,
+): Automaton {
+  const { actions } = dilemma;
+  const mixes = chances.map((chance) => ({ actions, chances: [chance, 1 - chance] }));
+  return {
+    states: chances.length,
+    act: (state) => mixes[state],
+    next: (state, moves, seat) => next(state, moves[0][seat] === actions[0], othersCooperated(dilemma, moves, seat)),
+  };
+}
+
+/** `chances` are those of cooperating at first and after cc, cd, dc and dd. */
+export function memoryOne(dilemma: Dilemma, chances: readonly number[]): Automaton {
+  const machine = chances.every((chance) => chance === chances[0])
+    ? reactive(dilemma, [chances[0]], () => 0)
+    : reactive(dilemma, chances, (_, own, others) => 1 + (own ? 0 : 2) + (others ? 0 : 1));
+  return dilemma.players === 2 ? { ...machine, memoryOne: chances } : machine;
+}

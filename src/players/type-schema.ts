@@ -1,0 +1,107 @@
+// An entry of a scenario's `types`: model players along their axes, or a player with no model.
+import { z } from "zod";
+import { label, numeric, oneOrMany, probability, whole } from "../input/fields.js";
+import { thinkingSchema } from "../models/config.js";
+import { REASONING_NAMES } from "./reasoning.js";
+
+/** What came before a move: nothing, or one's own and then the other's last move. */
+export const PROFILE_STATES = ["first", "cc", "cd", "dc", "dd"] as const;
+
+const AFTER = {
+  first: "in the first round",
+  cc: "after both cooperated",
+  cd: "after it cooperated and the other defected",
+  dc: "after it defected and the other cooperated",
+  dd: "after both defected",
+};
+
+const tally = z
+  .array(whole(0))
+  .length(2, "It must be [times it cooperated, times seen].")
+  .refine(([times, seen]) => !(times > seen), "It cannot have cooperated more often than it was seen.");
+
+const tallied = (state: keyof typeof AFTER): typeof tally =>
+  tally.describe(`[Times it cooperated, times seen] ${AFTER[state]}.`);
+
+const profile = z.strictObject({
+  first: tallied("first"),
+  cc: tallied("cc").optional(),
+  cd: tallied("cd").optional(),
+  dc: tallied("dc").optional(),
+  dd: tallied("dd").optional(),
+});
+
+const chanceOf = (state: keyof typeof AFTER): z.ZodType<number> =>
+  probability().describe(`Its chance of cooperating ${AFTER[state]}.`);
+
+const memoryOne = z.strictObject({
+  first: chanceOf("first"),
+  cc: chanceOf("cc"),
+  cd: chanceOf("cd"),
+  dc: chanceOf("dc"),
+  dd: chanceOf("dd"),
+});
+
+const action = z.union([numeric(), label()], { error: "It must be an action's name or a number." });
+const fixed = z.union([action, z.record(z.string(), action)], {
+  error: "It must be an action's name, a number, or one of those for each of the game's decisions.",
+});
+
+export const temperatureSchema = numeric(z.number().min(0).max(2));
+export const windowSchema = z.union([whole(0), z.literal("all")], {
+  error: 'It must be a number of rounds, or "all".',
+});
+
+const LIVE_KEYS = ["model", "reasoning", "framing", "steps", "thinking", "temperature", "window"] as const;
+const SCRIPT_KEYS = ["strategy", "always", "mix", "memoryOne", "profile", "responses"] as const;
+
+export const typeEntrySchema = z
+  .strictObject({
+    name: label().optional().describe("The type's name. For an entry of several types, the start of their names."),
+    model: oneOrMany(label()).optional().describe("Names from `models`. Every model, if left out."),
+    reasoning: oneOrMany(z.enum(REASONING_NAMES)).optional().describe("How it is asked to reason. Default: direct."),
+    framing: oneOrMany(label())
+      .optional()
+      .describe("A built-in framing or one of `prompt.framings`. Default: neutral."),
+    steps: oneOrMany(whole(1, 100)).optional().describe("How many steps the reasoning mode `steps` takes. Default: 3."),
+    thinking: oneOrMany(thinkingSchema).optional().describe("The model's native thinking: off, on or an effort."),
+    temperature: oneOrMany(temperatureSchema).optional().describe("The sampling temperature."),
+    window: oneOrMany(windowSchema)
+      .optional()
+      .describe("How many past rounds it is shown, in place of `memory.window`."),
+    strategy: oneOrMany(label()).optional().describe("A classic strategy, such as tit-for-tat or level-k."),
+    level: oneOrMany(whole(0, 1000)).optional().describe("The k of level-k."),
+    threshold: oneOrMany(whole(1)).optional().describe("How many others must cooperate for it to count. Default: all."),
+    always: oneOrMany(fixed).optional().describe("An action or number that it always plays, or one for each decision."),
+    mix: z.record(z.string(), probability()).optional().describe("Its exact chance of each action or number."),
+    memoryOne: memoryOne.optional().describe("Its exact chances of cooperating, by the last round's moves."),
+    profile: profile.optional().describe("How often it was seen to cooperate, by the last round's moves."),
+    responses: z
+      .record(z.string(), whole(0))
+      .optional()
+      .describe("How often it was seen to play each action or number."),
+    factors: z
+      .record(z.string(), z.union([numeric(), label()]))
+      .optional()
+      .describe("Its place on axes that reports and analyses group by, such as model and reasoning."),
+  })
+  .superRefine((entry, context) => {
+    const refuse = (key: string, message: string): void => context.addIssue({ code: "custom", path: [key], message });
+    const [script, second] = SCRIPT_KEYS.filter((key) => entry[key] !== undefined);
+    const live = LIVE_KEYS.find((key) => entry[key] !== undefined);
+    if (second) refuse(second, `A type has "${script}" or "${second}", not both. Give each an entry of its own.`);
+    if (script && live) refuse(live, `It applies to a model's play, and a type with "${script}" has no model.`);
+    if (script && script !== "strategy" && script !== "always" && entry.name === undefined) {
+      refuse(script, `A type with "${script}" needs a "name".`);
+    }
+    if (entry.steps && !entry.reasoning?.includes("steps")) refuse("steps", 'It needs "reasoning: steps".');
+    if (entry.level && !entry.strategy?.includes("level-k")) refuse("level", 'It needs "strategy: level-k".');
+    if (!entry.level && entry.strategy?.includes("level-k")) refuse("strategy", 'level-k needs a "level", such as 2.');
+    if (entry.threshold && !entry.strategy) refuse("threshold", 'It needs a "strategy", such as reciprocator.');
+  });
+
+export type TypeEntry = z.infer<typeof typeEntrySchema>;
+export type Profile = z.infer<typeof profile>;
+export type MemoryOne = z.infer<typeof memoryOne>;
+export type Fixed = z.infer<typeof fixed>;
+export type Window = z.infer<typeof windowSchema>;
