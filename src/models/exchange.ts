@@ -18,6 +18,8 @@ export interface ModelRequest {
   schema?: Record<string, unknown>;
   /** A reply that the player would accept. Never sent and no part of the key: `deme plan` plays on with it. */
   example?: string;
+  /** The reasoning mode, or "note". Never sent and no part of the key: `deme plan` estimates like from like by it. */
+  style?: string;
 }
 
 /** Where a decision stands in a study. It is part of the reply's key, so equal prompts get independent replies. */

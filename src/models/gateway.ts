@@ -3,14 +3,14 @@ import { setMaxListeners } from "node:events";
 import { InputError, InterruptedError, StoppedError } from "../support/errors.js";
 import { callModel, type Question, showsThinking } from "./call.js";
 import type { ModelConfig } from "./config.js";
-import { costOf, promptBytes } from "./cost.js";
+import { costOf } from "./cost.js";
 import { databaseExists } from "./database.js";
 import type { Ask, Coordinates, Reply } from "./exchange.js";
 import { type Lane, laneIdentity, openLane } from "./lane.js";
 import { type Caps, type Ledger, openLedger, type Spending, toUnits, toUsd } from "./ledger.js";
 import { requireSameModel } from "./served.js";
 import { replyKey, settingsOf } from "./settings.js";
-import { openStore, type ReplyStore } from "./store.js";
+import { openStore, originOf, type ReplyStore } from "./store.js";
 
 /** How long replies on their way are waited for after an interrupt. After any other stop they get their whole timeout. */
 const GRACE_MS = 5000;
@@ -93,7 +93,7 @@ export async function openGateway(options: GatewayOptions): Promise<Gateway> {
 
   async function buy(question: Question, lane: Lane, books: { store: ReplyStore; ledger: Ledger }): Promise<Reply> {
     const { name, config, request } = question;
-    const { preset, thinking, thinks } = settingsOf(config, request);
+    const { preset, thinks } = settingsOf(config, request);
     return callModel(question, {
       lane,
       stopping: stopping.signal,
@@ -111,8 +111,7 @@ export async function openGateway(options: GatewayOptions): Promise<Gateway> {
           warnOnce(name, `thinks ${thinks}`, `Model "${name}" ${sign}. Check it with deme doctor.`);
         }
         await requireSameModel(question, reply, replayed.get(config), books);
-        const origin = { provider: config.provider, model: config.model, thinking, promptBytes: promptBytes(request) };
-        return books.store.add({ reply, origin });
+        return books.store.add({ reply, origin: originOf(config, request) });
       },
     });
   }

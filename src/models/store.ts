@@ -1,7 +1,10 @@
 // Every reply ever paid for, by key. Nothing is changed or expires, so the cache in front can never be stale.
 import { LRUCache } from "lru-cache";
+import type { ModelConfig } from "./config.js";
+import { promptBytes } from "./cost.js";
 import { openDatabase } from "./database.js";
-import type { Reply, Thinking } from "./exchange.js";
+import type { ModelRequest, Reply, Thinking } from "./exchange.js";
+import { settingsOf } from "./settings.js";
 
 const CACHE_CHARACTERS = 16 * 2 ** 20;
 /** Roughly what a reply takes in memory beside its text. */
@@ -12,7 +15,14 @@ export interface Origin {
   provider: string;
   model: string;
   thinking: Thinking;
+  style?: string;
   promptBytes: number;
+}
+
+export function originOf(config: ModelConfig, request: ModelRequest): Origin {
+  const { provider, model } = config;
+  const { thinking } = settingsOf(config, request);
+  return { provider, model, thinking, style: request.style, promptBytes: promptBytes(request) };
 }
 
 export interface StoredReply {

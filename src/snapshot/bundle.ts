@@ -1,0 +1,127 @@
+// A bundle is gzipped JSON Lines: a head with the scenario and the files it names, then one reply a line.
+// Every released format must stay readable: add optional fields only, or raise BUNDLE_FORMAT and migrate on reading.
+import { mkdtempSync, rmSync } from "node:fs";
+import { mkdir, readFile, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { promisify } from "node:util";
+import { gunzip, gzip } from "node:zlib";
+import { z } from "zod";
+import { missingFile, shownPath } from "../input/paths.js";
+import type { Reply } from "../models/exchange.js";
+import { codeOf, InputError, messageOf } from "../support/errors.js";
+import { VERSION } from "../support/package.js";
+import { diskError, writeAtomically } from "./disk.js";
+
+export const BUNDLE_FORMAT = 1;
+export const BUNDLE_ENDING = ".deme";
+const KIND = "deme-bundle";
+const LARGEST_BYTES = 2 ** 31;
+
+export interface BundleContent {
+  scenario: Record<string, unknown>;
+  /** By their paths from the scenario's folder, with forward slashes. */
+  files: Map<string, Buffer>;
+  replies: Map<string, Reply>;
+}
+
+export interface Bundle extends Omit<BundleContent, "files"> {
+  /** Where the scenario's paths start from. Its files last until the process ends. */
+  baseDir: string;
+}
+
+/** Whether a path stays inside the folder that it is joined to, on every system. */
+export const isInside = (path: string): boolean =>
+  path.split("/").every((part) => part !== "" && part !== ".." && !/[\\:\0]/.test(part));
+
+const stampSchema = z.object({ kind: z.literal(KIND), format: z.int(), deme: z.string() });
+const headSchema = z.object({
+  scenario: z.record(z.string(), z.unknown()),
+  files: z.array(z.object({ path: z.string().refine(isInside), base64: z.string() })),
+  replies: z.int(),
+});
+const count = z.number().min(0);
+const replySchema: z.ZodType<Reply> = z.object({
+  key: z.string(),
+  text: z.string(),
+  trace: z.string().optional(),
+  finish: z.enum(["stop", "cut", "refused"]),
+  tokens: z.object({ input: count, cachedInput: count, output: count, thinking: count }),
+  served: z.object({ model: z.string(), digest: z.string().optional() }),
+});
+
+export const isBundle = (path: string): boolean => path.toLowerCase().endsWith(BUNDLE_ENDING);
+
+/** The same content gives the same bytes. Returns how many there are. */
+export async function writeBundle(path: string, { scenario, files, replies }: BundleContent): Promise<number> {
+  const head = {
+    kind: KIND,
+    format: BUNDLE_FORMAT,
+    deme: VERSION,
+    scenario,
+    files: Array.from(files, ([name, bytes]) => ({ path: name, base64: bytes.toString("base64") })),
+    replies: replies.size,
+  };
+  const lines = [head, ...[...replies.keys()].sort().map((key) => replies.get(key))];
+  const plain = Buffer.concat(lines.map((line) => Buffer.from(`${JSON.stringify(line)}\n`)));
+  if (plain.length > LARGEST_BYTES) throw new InputError("A bundle holds at most 2 GB. Share the snapshot's folder.");
+  const packed = await promisify(gzip)(plain);
+  await mkdir(dirname(path), { recursive: true }).catch((error) => Promise.reject(diskError(error, dirname(path))));
+  await writeAtomically(path, packed);
+  return packed.length;
+}
+
+/** One line at a time, since the whole may be longer than a string can be. */
+function* linesOf(bytes: Buffer): Generator<unknown> {
+  for (let start = 0, end = bytes.indexOf("\n"); end >= 0; start = end + 1, end = bytes.indexOf("\n", start)) {
+    yield JSON.parse(bytes.toString("utf8", start, end));
+  }
+}
+
+function contentOf(plain: Buffer, name: string): BundleContent {
+  const lines = linesOf(plain);
+  const first: unknown = lines.next().value;
+  const { format, deme } = stampSchema.parse(first);
+  if (format > BUNDLE_FORMAT) {
+    throw new InputError(
+      `${name} was written by a newer deme (${deme}), in bundle format ${format}. ` +
+        `This is deme ${VERSION}, which reads formats up to ${BUNDLE_FORMAT}. Upgrade deme to run it.`,
+    );
+  }
+  const head = headSchema.parse(first);
+  const replies = new Map<string, Reply>();
+  for (const line of lines) {
+    const reply = replySchema.parse(line);
+    replies.set(reply.key, reply);
+  }
+  if (replies.size !== head.replies) throw new Error(`it holds ${replies.size} of its ${head.replies} replies`);
+  const files = new Map(head.files.map(({ path, base64 }) => [path, Buffer.from(base64, "base64")]));
+  return { scenario: head.scenario, files, replies };
+}
+
+async function unpackFiles(files: BundleContent["files"]): Promise<string> {
+  const dir = mkdtempSync(join(tmpdir(), "deme-bundle-"));
+  process.once("exit", () => rmSync(dir, { recursive: true, force: true }));
+  for (const [path, bytes] of files) {
+    await mkdir(dirname(join(dir, path)), { recursive: true });
+    await writeFile(join(dir, path), bytes);
+  }
+  return dir;
+}
+
+export async function readBundle(path: string): Promise<Bundle> {
+  const name = shownPath(path);
+  const packed = await readFile(path).catch((error: unknown) => {
+    throw new InputError(codeOf(error) === "ENOENT" ? missingFile(path) : `Cannot read ${name}: ${messageOf(error)}`);
+  });
+  let content: BundleContent;
+  try {
+    content = contentOf(await promisify(gunzip)(packed, { maxOutputLength: LARGEST_BYTES }), name);
+  } catch (error) {
+    if (error instanceof InputError) throw error;
+    const why = error instanceof z.ZodError ? "its content is not a bundle's" : messageOf(error);
+    throw new InputError(`${name} is damaged, or is no bundle: ${why}. A bundle is what \`deme bundle\` writes.`);
+  }
+  const { scenario, files, replies } = content;
+  return { scenario, replies, baseDir: files.size > 0 ? await unpackFiles(files) : dirname(path) };
+}
