@@ -111,7 +111,7 @@ function describe({ actions, payoffs, place }: Outcome): string {
 }
 
 /** Whether one action against the same others is paid differently anywhere. */
-export function seatsMatter(outcomes: readonly Outcome[]): boolean {
+function seatsMatter(outcomes: readonly Outcome[]): boolean {
   const paid = new Map<string, number>();
   return outcomes.some(({ actions, payoffs }) => {
     const all = JSON.stringify(actions.toSorted());

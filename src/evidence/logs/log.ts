@@ -1,14 +1,20 @@
 // Recorded play that other programs wrote, as match records and as evidence for a payoff table.
+
+import { createGame } from "../../games/registry.js";
 import { quoted } from "../../input/names.js";
 import type { Action, MatchRecord, RoundRecord } from "../../play/record.js";
+import { InputError } from "../../support/errors.js";
+import { countedFingerprints, type Fingerprint, fingerprintWarnings } from "../fingerprint/fingerprint.js";
+import { addMoves, type MovesByType } from "../fingerprint/moves.js";
 import { assembleMatches } from "./assemble.js";
 import { gameWarnings, inferCooperation, roundRecords } from "./dilemma.js";
+import { gameOfLog } from "./game.js";
 import { type LogType, seatTypes } from "./naming.js";
 import { type LoggedMatch, type Rounds, readRounds } from "./rounds.js";
 import type { LogSpec, PlayedHorizon } from "./schema.js";
 import { playedHorizon } from "./scoring.js";
 import { type LogFile, selectRows } from "./select.js";
-import type { LogEvidence } from "./source.js";
+import { gapsOf, type LogEvidence } from "./source.js";
 
 export { type LogSpec, logSchema } from "./schema.js";
 export { logFiles } from "./select.js";
@@ -35,19 +41,36 @@ export function readLog(spec: LogSpec, baseDir: string): Log {
   const cooperation = cooperationOf(rounds);
   const kinds = roundRecords(outcomes, cooperation?.action);
   const names = types.map(({ name }) => name);
-  return {
-    types,
-    records: recordsOf(matches, kinds, names),
-    evidence: {
-      types: names,
-      kinds: kinds.map(({ payoffs, measures }) => ({ payoffs, cooperation: measures.cooperation })),
-      matches: matches.map(({ seats, rounds }) => ({ seats, rounds })),
-      played,
-      fill: spec.missing === "profiles",
-    },
-    notes: [originNote(files, matches, played), ...(cooperation ? [cooperation.note] : [])],
-    warnings,
+  const evidence: LogEvidence = {
+    types: names,
+    kinds: kinds.map(({ payoffs, measures }) => ({ payoffs, cooperation: measures.cooperation })),
+    matches: matches.flatMap(({ seats, rounds }) => (rounds.length > 0 ? [{ seats, rounds }] : [])),
+    played,
   };
+  const notes = [originNote(files, matches, played), ...(cooperation ? [cooperation.note] : [])];
+  const log = { types, records: recordsOf(matches, kinds, names), evidence, notes, warnings };
+  if (spec.missing === "profiles" && gapsOf(evidence)) {
+    const fingerprints = logFingerprints(log);
+    evidence.profiles = names.map(
+      (name) => fingerprints.find((fitted) => fitted.name === name)?.profile ?? { first: [0, 0] },
+    );
+    warnings.push(...fingerprintWarnings(fingerprints));
+  }
+  return log;
+}
+
+/** The fingerprints of a log's types, counted from all of their moves. */
+export function logFingerprints({ types, records, evidence }: Log): Fingerprint[] {
+  if (!evidence.kinds[0].cooperation) {
+    throw new InputError(
+      "A profile needs to know which action is cooperation, and the log does not show it. Give columns.actions, and name the action in log.cooperate.",
+      ["log"],
+    );
+  }
+  const moves: MovesByType = new Map();
+  for (const record of records) addMoves(moves, record, "cooperate");
+  const game = gameOfLog(evidence);
+  return countedFingerprints(types, moves, game && createGame(game));
 }
 
 function cooperationOf({ cooperate, outcomes }: Rounds): { action: Action; note: string } | undefined {

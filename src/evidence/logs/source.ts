@@ -1,11 +1,13 @@
 // The payoff table of a log.
 import type { HorizonSpec } from "../../play/horizon.js";
+import type { Profile } from "../../players/type-schema.js";
 import { InputError } from "../../support/errors.js";
 import { arrangements, compositionRank, countsOf, membersOf } from "../../table/compositions.js";
 import { requireTableFits } from "../../table/table.js";
 import { missingCompositions } from "../missing.js";
 import { recordedSource, scoreMatch } from "../recorded.js";
 import type { TableSource } from "../source.js";
+import { profileSource } from "./fill.js";
 import type { PlayedHorizon } from "./schema.js";
 import { scoringOf } from "./scoring.js";
 
@@ -14,11 +16,11 @@ export interface LogEvidence {
   types: string[];
   /** Each way that a round went, by seat. */
   kinds: { payoffs: number[]; cooperation?: (number | null)[] }[];
-  /** The type in each seat, and the kind of each round. */
+  /** Those with a finished round: the type in each seat, and the kind of each round. */
   matches: { seats: number[]; rounds: number[] }[];
   played?: PlayedHorizon;
-  /** Whether compositions that never met are filled from fitted profiles. */
-  fill: boolean;
+  /** By type, where compositions that never met are to be filled from them. */
+  profiles?: Profile[];
 }
 
 /** The prior needs only a fair sample of what a round can pay. */
@@ -26,19 +28,11 @@ const MOST_OUTCOMES = 2_000;
 
 /** With a `horizon`, the log is rescored under it. `seed` is the scenario's, for a random path of continuations. */
 export function logSource(evidence: LogEvidence, horizon?: HorizonSpec, seed = 0): TableSource {
-  const { types, kinds, played } = evidence;
-  const matches = evidence.matches.filter(({ rounds }) => rounds.length > 0);
-  const groupSize = kinds[0].payoffs.length;
-  requireTableFits(types.length, groupSize, ["log"]);
-  const seen = new Set(matches.map(({ seats }) => compositionRank(countsOf(seats, types.length))));
-  const missing = missingCompositions(types.length, groupSize, seen, (counts) =>
-    membersOf(counts)
-      .map((type) => types[type])
-      .join(" + "),
-  );
-  if (missing.count > 0) {
+  const { types, kinds, matches, played } = evidence;
+  const gaps = gapsOf(evidence);
+  if (gaps && !evidence.profiles) {
     throw new InputError(
-      `The log has no match for ${missing.count} of ${missing.count + seen.size} compositions of its types. Missing: ${missing.list}. ` +
+      `The log has no match for ${gaps}. ` +
         "Add those matches, keep fewer types with log.types, pool individuals with log.pattern, or fill the gaps with log.missing: profiles.",
       ["log"],
     );
@@ -47,7 +41,8 @@ export function logSource(evidence: LogEvidence, horizon?: HorizonSpec, seed = 0
   const { weights, notes } = scoringOf(played, horizon, longest, seed);
   const source = recordedSource({
     types,
-    groupSize,
+    groupSize: kinds[0].payoffs.length,
+    rest: gaps ? profileSource(evidence, horizon, seed) : undefined,
     matches: matches.map(({ seats, rounds }) =>
       scoreMatch(
         seats,
@@ -57,7 +52,23 @@ export function logSource(evidence: LogEvidence, horizon?: HorizonSpec, seed = 0
     ),
     outcomes: possibleOutcomes(kinds.map(({ payoffs }) => payoffs)),
   });
-  return { ...source, notes: () => notes };
+  const filled = gaps
+    ? [`Payoffs come from fitted profiles, which assume one round of memory, and not from recorded play, for ${gaps}.`]
+    : [];
+  return { ...source, notes: () => [...notes, ...filled] };
+}
+
+/** How many compositions have no match, and which, if there are any. */
+export function gapsOf({ types, kinds, matches }: LogEvidence): string | undefined {
+  const groupSize = kinds[0].payoffs.length;
+  requireTableFits(types.length, groupSize, ["log"]);
+  const seen = new Set(matches.map(({ seats }) => compositionRank(countsOf(seats, types.length))));
+  const { count, list } = missingCompositions(types.length, groupSize, seen, (counts) =>
+    membersOf(counts)
+      .map((type) => types[type])
+      .join(" + "),
+  );
+  return count === 0 ? undefined : `${count} of ${count + seen.size} compositions. Missing: ${list}`;
 }
 
 /** The payoffs that were seen, in every seating, and in an order that does not depend on the order of the rows. */

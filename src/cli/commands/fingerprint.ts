@@ -1,0 +1,91 @@
+import type { Command } from "commander";
+import type { Fingerprint } from "../../evidence/fingerprint/fingerprint.js";
+import { PROFILE_STATES } from "../../players/type-schema.js";
+import { blocks, bullets, paragraph, printable, tableLines } from "../../report/terminal/layout.js";
+import { dollars, percent } from "../../report/words/numbers.js";
+import { parseOverride } from "../../scenario/source.js";
+import type { Fingerprints } from "../../study/fingerprint.js";
+import { amountFlag, interruption, outputStyle, print, repeatedFlag, warn, wholeFlag } from "../terminal.js";
+
+interface Flags {
+  save?: string;
+  samples: number;
+  matches: number;
+  point?: number;
+  set?: string[];
+  out?: string;
+  store?: string;
+  offline?: boolean;
+  maxCalls?: number;
+  maxUsd?: number;
+  json?: boolean;
+}
+
+const EXAMPLE = `
+Example:
+  deme fingerprint study.yaml --save profiles.yaml --max-usd 2
+  deme fingerprint snapshots/study
+
+Use the saved profiles in another scenario with  types: [{ file: profiles.yaml }]`;
+
+export function register(program: Command): void {
+  program
+    .command("fingerprint")
+    .description("fit a profile to each type: by probing its model, or from a log or a snapshot")
+    .argument("<scenario>", "a scenario with models or a log, or a snapshot's folder")
+    .option("--save <file>", "write the profiles as a list of types")
+    .option("--samples <n>", "probes of each state", wholeFlag(1, 100_000), 20)
+    .option("--matches <n>", "held-out matches that check a probed profile", wholeFlag(0, 100_000), 12)
+    .option("--point <n>", "the point of a sweep to fit at (default: 0)", wholeFlag(0))
+    .option("--set <key=value>", "replace a scenario key; may be repeated", repeatedFlag)
+    .option("--out <dir>", "where probing keeps replies and spending (default: snapshots/NAME-fingerprint)")
+    .option("--store <dir>", "a reply store to share with runs")
+    .option("--offline", "use stored replies only")
+    .option("--max-calls <n>", "stop before the folder has spent more calls than this", wholeFlag(0))
+    .option("--max-usd <x>", "stop before the folder has spent more dollars than this", amountFlag)
+    .option("--json", "print JSON")
+    .addHelpText("after", EXAMPLE)
+    .action(async (path: string, { save, set = [], json, ...flags }: Flags) => {
+      const { fitFingerprints } = await import("../../study/fingerprint.js");
+      const { requireSavable, saveProfiles } = await import("../../study/profiles-file.js");
+      if (save !== undefined) requireSavable(save);
+      const announce = (message: string): void => console.error(printable(message));
+      const result = await fitFingerprints(path, {
+        ...flags,
+        overrides: set.map(parseOverride),
+        signal: interruption(),
+        warn,
+        announce,
+      });
+      await print(`${json ? JSON.stringify(result) : textOf(result)}\n`);
+      for (const warning of result.warnings) warn(printable(warning));
+      if (save === undefined) return;
+      await saveProfiles(save, result);
+      announce(`Saved ${save}. Use it in a scenario with  types: [{ file: ${save} }]`);
+    });
+}
+
+function rowOf({ name, profile, thin, nearest, heldOut }: Fingerprint): string[] {
+  return [
+    name,
+    ...PROFILE_STATES.map((state) => `${thin.includes(state) ? "*" : ""}${profile[state].join("/")}`),
+    heldOut ? `${percent(heldOut.error)} (${percent(heldOut.expectedError)})` : "-",
+    `${nearest.strategy}${nearest.ties.length > 0 ? ` +${nearest.ties.length}` : ""} (${nearest.distance.toFixed(2)})`,
+  ];
+}
+
+function textOf({ source, fingerprints, notes, usage }: Fingerprints): string {
+  const style = outputStyle();
+  const key = [
+    "Counts are times it cooperated over times seen, at first and after (own, other) last moves. * marks under five.",
+    "Error is the share of held-out moves that the profile misses; in brackets, the share it would miss if it were exact.",
+    "Nearest is the closest classic strategy and its distance, from 0 to 1. +n counts others that are as close.",
+  ];
+  const spending =
+    source === "probes" ? [`${usage.calls} calls, ${usage.cached} stored replies, ${dollars(usage.usd)}.`] : [];
+  return blocks(
+    paragraph("Fitted profiles: stand-ins that assume one round of memory", style, "bold"),
+    tableLines({ headings: ["type", ...PROFILE_STATES, "error", "nearest"], rows: fingerprints.map(rowOf) }, style),
+    bullets([...key, ...notes, ...spending], style),
+  );
+}

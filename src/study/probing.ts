@@ -1,0 +1,135 @@
+// Pays for the probes and the held-out matches behind live types' fingerprints. Replies are stored and capped as in a run.
+import { join } from "node:path";
+import { type Fingerprint, fingerprintOf } from "../evidence/fingerprint/fingerprint.js";
+import { addMoves, type MovesByType, profileOf } from "../evidence/fingerprint/moves.js";
+import { heldOutMatch, probe, profileActions, reachableStates } from "../evidence/fingerprint/probe.js";
+import { createGame } from "../games/registry.js";
+import type { Ask } from "../models/exchange.js";
+import { type GatewayOptions, openGateway } from "../models/gateway.js";
+import { roundsPlayed } from "../play/horizon.js";
+import type { Call } from "../play/record.js";
+import { checkSetup, liveTypesOf, type PlaySetup } from "../players/setup.js";
+import type { LiveType } from "../players/types.js";
+import { claimFolder } from "../snapshot/folder.js";
+import { LEDGER, REPLIES } from "../snapshot/layout.js";
+import { InputError } from "../support/errors.js";
+import { inOrder, upTo } from "../support/ordered.js";
+
+export interface ProbeOptions extends Pick<GatewayOptions, "offline" | "maxCalls" | "maxUsd" | "signal" | "warn"> {
+  out: string;
+  store?: string;
+  /** Probes of each state. */
+  samples: number;
+  /** Held-out matches for each type. */
+  matches: number;
+  /** Told what is about to be asked, before the first call. */
+  announce(message: string): void;
+}
+
+export interface Usage {
+  calls: number;
+  cached: number;
+  invalid: number;
+  usd: number;
+}
+
+interface Probed {
+  fingerprints: Fingerprint[];
+  notes: string[];
+  warnings: string[];
+  usage: Usage;
+}
+
+/** Probes or matches under way at once. Each model's own `concurrency` still bounds its calls. */
+const WIDTH = 64;
+
+export async function probeTypes(given: PlaySetup, options: ProbeOptions): Promise<Probed> {
+  const { out, samples, matches } = options;
+  const setup = { ...given, episodes: { ...given.episodes, count: 1, reflect: false } };
+  const types = liveTypesOf(setup);
+  if (types.length === 0)
+    throw new InputError("no type is played by a model, so there is nothing to probe.", ["types"]);
+  if (setup.prompt.reveal) {
+    throw new InputError("a profile cannot depend on who the opponent is. Probe with --set prompt.reveal=false.", [
+      "prompt",
+      "reveal",
+    ]);
+  }
+  profileActions(createGame(setup.game));
+  const warnings = checkSetup(given);
+  const states = reachableStates(setup).length;
+  const decisions = samples * states + matches * roundsPlayed(setup.horizon);
+  options.announce(
+    `Asking for ${decisions} decisions from each of ${types.map(({ name }) => name).join(", ")}. Replies are kept in ${options.store ?? out}.`,
+  );
+
+  const folder = await claimFolder(out, options.warn);
+  try {
+    const gateway = await openGateway({
+      ...options,
+      storeDir: options.store ?? join(out, REPLIES),
+      ledgerDir: join(out, LEDGER),
+    });
+    try {
+      const ask = gateway.askFor(setup.models);
+      const fingerprints: Fingerprint[] = [];
+      let invalid = 0;
+      for (const type of types) {
+        const fitted = await probeType(setup, type, options, ask);
+        if (fitted.fingerprint) fingerprints.push(fitted.fingerprint);
+        warnings.push(...fitted.warnings);
+        invalid += fitted.invalid;
+      }
+      const notes = [
+        `Each state was probed ${samples} times, and checked in ${matches} other matches against classic strategies.`,
+      ];
+      if (states === 1) warnings.push("The horizon is one round, so only the first move was probed.");
+      if (given.episodes.count > 1) notes.push("The profiles describe a first episode, before any note was written.");
+      const { calls, cached, usd } = gateway.usage();
+      return { fingerprints, notes, warnings, usage: { calls, cached, invalid, usd } };
+    } finally {
+      await gateway.close();
+    }
+  } finally {
+    await folder.release();
+  }
+}
+
+async function probeType(
+  setup: PlaySetup,
+  type: LiveType,
+  { samples, matches }: ProbeOptions,
+  ask: Ask,
+): Promise<{ fingerprint?: Fingerprint; invalid: number; warnings: string[] }> {
+  const game = createGame(setup.game);
+  let [invalid, cutShort] = [0, 0];
+  const countInvalid = (calls: readonly Call[]): void => {
+    invalid += calls.filter(({ problem }) => problem !== undefined).length;
+  };
+  const probes = reachableStates(setup).flatMap((state) => Array.from(upTo(samples), (sample) => ({ state, sample })));
+  const answers = [];
+  const asked = inOrder(probes, WIDTH, async ({ state, sample }) => ({
+    state,
+    ...(await probe(setup, type, state, sample, ask)),
+  }));
+  for await (const { state, cooperated, calls } of asked) {
+    countInvalid(calls);
+    if (cooperated !== undefined) answers.push({ state, cooperated });
+  }
+  if (answers.length === 0)
+    return { invalid, warnings: [`No reply of ${type.name} could be read, so it has no profile.`] };
+
+  const moves: MovesByType = new Map();
+  for await (const record of inOrder(upTo(matches), WIDTH, (match) => heldOutMatch(setup, type, match, ask))) {
+    countInvalid(record.calls);
+    if (record.failed) cutShort++;
+    addMoves(moves, record, profileActions(game)[0]);
+  }
+  const lost = probes.length - answers.length;
+  const warning = `Unreadable replies of ${type.name} left out ${lost} of ${probes.length} probes and cut short ${cutShort} of ${matches} matches.`;
+  return {
+    fingerprint: fingerprintOf(type, moves.get(type.name) ?? [], game, profileOf(answers)),
+    invalid,
+    warnings: lost + cutShort > 0 ? [warning] : [],
+  };
+}
