@@ -2,13 +2,13 @@
 import { compositionCount, compositions, membersOf } from "../../table/compositions.js";
 import type { PayoffTable } from "../../table/table.js";
 
-/** The table's column for co-players of these types, in ascending order. Its cost does not grow with the types. */
+/** The table's column for co-players of these types. Its cost does not grow with the number of types. */
 export function columnOf(types: number, members: readonly number[]): number {
-  let later = 0;
-  for (let seat = 0; seat < members.length; seat++) {
-    later += compositionCount(types - 1 - members[seat], members.length - seat);
-  }
-  return compositionCount(types, members.length) - 1 - later;
+  const seats = members.length;
+  const later = members
+    .toSorted((a, b) => a - b)
+    .reduce((sum, type, seat) => sum + compositionCount(types - 1 - type, seats - seat), 0);
+  return compositionCount(types, seats) - 1 - later;
 }
 
 /** The columns in which all co-players are of the types in `face`, in the order of the face's own compositions. */
@@ -16,7 +16,6 @@ export function faceColumns(table: PayoffTable, face: readonly number[]): number
   if (table.groupSize === 2) return [...face];
   return Array.from(compositions(face.length, table.groupSize - 1), (counts) => {
     const members = membersOf(counts).map((place) => face[place]);
-    members.sort((a, b) => a - b);
     return columnOf(table.types, members);
   });
 }

@@ -1,0 +1,62 @@
+// When mutants are rare, each takes over or dies out before the next appears. The population is then a chain over
+// pure states, whose rates are the fixation probabilities.
+import type { Evolved } from "../dynamic.js";
+import { eachGivesWay, endingOf } from "../finite/ending.js";
+import { Chain } from "./chain.js";
+
+export interface Succession {
+  stationary: Float64Array;
+  extras: { fixation: number[][]; lnFixation: (number | null)[][] };
+  /** Whether selection drives the population round these states for ever. */
+  circles(states: number[]): boolean;
+}
+
+/** Shares closer than this, relative to the larger, are a tie. Logarithms in the millions carry rounding this large. */
+const EXACT_TIE = 1e-7;
+
+export function tiesExactly(shares: Float64Array): (leader: number, other: number) => boolean {
+  return (leader, other) => shares[other] >= shares[leader] * (1 - EXACT_TIE);
+}
+
+/** `lnFixation` is flat, [resident][mutant], with minus infinity where one mutant cannot lead. */
+export function successionOf(lnFixation: Float64Array, size: number): Succession {
+  const states = Math.sqrt(lnFixation.length);
+  const chain = new Chain(states);
+  const extras: Succession["extras"] = { fixation: [], lnFixation: [] };
+  for (let resident = 0; resident < states; resident++) {
+    const chances: number[] = [];
+    const logs: (number | null)[] = [];
+    for (let mutant = 0; mutant < states; mutant++) {
+      const log = lnFixation[resident * states + mutant];
+      chain.link(resident, mutant, log);
+      chances.push(Math.exp(log));
+      // Adding 0 turns -0, which JSON cannot hold, into 0.
+      logs.push(Number.isFinite(log) ? log + 0 : null);
+    }
+    extras.fixation.push(chances);
+    extras.lnFixation.push(logs);
+  }
+  const drift = -Math.log(size);
+  const displaces = (mutant: number, resident: number): boolean =>
+    lnFixation[resident * states + mutant] > drift + EXACT_TIE &&
+    lnFixation[mutant * states + resident] < drift - EXACT_TIE;
+  return { stationary: chain.stationary(), extras, circles: (survivors) => eachGivesWay(survivors, displaces) };
+}
+
+export function withTimeNote(result: Evolved): Evolved {
+  if (result.outcome !== "coexistence" && result.outcome !== "cycle") return result;
+  return { ...result, note: "With rare mutations the types take turns: these are shares of time, not of a mixture." };
+}
+
+/** The evolution of one population, whose pure states are its types. */
+export function evolveBySuccession(lnFixation: Float64Array, size: number): Evolved {
+  const { stationary: shares, extras, circles } = successionOf(lnFixation, size);
+  const types = shares.length;
+  const rate = (resident: number, mutant: number): number =>
+    resident === mutant ? -Math.log(size) : lnFixation[resident * types + mutant];
+  const same = (a: number, b: number): boolean => Math.abs(a - b) <= 1e-10 * Math.max(1, -a);
+  const neutral = (type: number, other: number, among: number[]): boolean =>
+    among.every((third) => same(rate(type, third), rate(other, third)) && same(rate(third, type), rate(third, other)));
+  const ending = endingOf({ shares, neutral, close: tiesExactly(shares), circles });
+  return withTimeNote({ shares, ...ending, extras });
+}

@@ -1,0 +1,47 @@
+// What all dynamics of finite populations share: two keys, and the checks on them.
+import { z } from "zod";
+import { numeric, whole } from "../../input/fields.js";
+import { InputError } from "../../support/errors.js";
+import { isBimatrix, type Payoffs, type PayoffTable } from "../../table/table.js";
+import { extent } from "../structure/ties.js";
+
+/** Its square must be a whole number that a double holds exactly. */
+const LARGEST_SIZE = 10_000_000;
+
+export const populationKeys = {
+  size: whole(2, LARGEST_SIZE).default(100).describe("How many individuals the population holds."),
+  selection: numeric(z.number().min(0))
+    .default(1)
+    .describe("How strongly payoffs steer the population. At 0 it only drifts."),
+};
+
+export const MUTATION_HELP = "The chance that an updated or newborn individual takes another type, drawn uniformly.";
+
+export interface PopulationSpec {
+  dynamics: string;
+  size: number;
+  selection: number;
+}
+
+export function requireSelectionFits({ size, selection }: PopulationSpec, payoffs: Float64Array): void {
+  const [least, greatest] = extent(payoffs);
+  if (Math.max(selection, 1) * (greatest - least) * size < 1e290) return;
+  throw new InputError("Selection times the range of the payoffs is too large to compute with. Scale one down.", [
+    "evolve",
+    "selection",
+  ]);
+}
+
+/** The table, if one population of this size can play it. */
+export function populationTable(spec: PopulationSpec, payoffs: Payoffs): PayoffTable {
+  if (isBimatrix(payoffs)) {
+    const message = `${spec.dynamics} is for one population, and this table has two. Use replicator or alpha-rank.`;
+    throw new InputError(message, ["evolve", "dynamics"]);
+  }
+  if (spec.size < payoffs.groupSize) {
+    const message = `A population of ${spec.size} cannot fill a group of ${payoffs.groupSize} players.`;
+    throw new InputError(message, ["evolve", "size"]);
+  }
+  requireSelectionFits(spec, payoffs.payoffs);
+  return payoffs;
+}

@@ -1,0 +1,36 @@
+// Birth and death. In a step one child is born, and replaces anyone, its parent included.
+import { offspringChances } from "./offspring.js";
+import type { Process, World } from "./process.js";
+import { simulated } from "./simulated.js";
+
+function birthAndDeath(world: World): Process {
+  const { population, generator } = world;
+  const { counts, size, types } = population;
+  const chances = new Float64Array(types);
+  /** The running sum, over types, of the chance that a child of the type replaces an individual of another. */
+  const changes = new Float64Array(types);
+  return {
+    activity() {
+      offspringChances(world, chances);
+      let sum = 0;
+      for (let type = 0; type < types; type++) {
+        sum += (chances[type] * (size - counts[type])) / size;
+        changes[type] = sum;
+      }
+      return sum;
+    },
+    act() {
+      const draw = (1 - generator.uniform()) * changes[types - 1];
+      let child = 0;
+      while (changes[child] < draw) child++;
+      population.convert(population.typeAt(generator.uniform() * (size - counts[child]), child), child);
+    },
+  };
+}
+
+export const moran = simulated("moran", {
+  about: "A finite population in which one child is born at a time.",
+  process: birthAndDeath,
+  steps: 100_000,
+  nanoseconds: 12,
+});

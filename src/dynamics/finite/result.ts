@@ -1,0 +1,114 @@
+// From what the runs add up to, to a result that claims no more than they show.
+import { indices } from "../../math/subsets.js";
+import type { PayoffTable } from "../../table/table.js";
+import type { Evolved } from "../dynamic.js";
+import { TAKEOVER } from "../outcome.js";
+import { invasionVerdict } from "../structure/invasions.js";
+import { tieGap } from "../structure/ties.js";
+import { type Ending, endingOf } from "./ending.js";
+import { type Ledger, sampleSteps } from "./ledger.js";
+import { interchangeable, selectionTests } from "./selection.js";
+import { type SimulationSpec, totalRuns } from "./spec.js";
+import { standardErrors } from "./tally.js";
+
+/** A lead counts from this many standard errors: about one chance in a thousand, with ten runs to estimate them. */
+const SURE_ERRORS = 4.5;
+/** From this many runs, their own spread is a good enough estimate of the error. */
+const ENOUGH_RUNS = 10;
+/** An error, or a change between the halves of a run, past which the averages have not settled. */
+const LOOSE_SHARE = 0.05;
+
+/** Batches of one run may be correlated and a few runs may agree by chance, so the larger estimate is taken. */
+function errorsOf(ledger: Ledger, runs: number): (number | null)[] {
+  const betweenRuns = standardErrors(ledger.runs);
+  if (runs >= ENOUGH_RUNS) return betweenRuns;
+  return standardErrors(ledger.batches).map((error, type) =>
+    error === null ? null : Math.max(error, betweenRuns[type] ?? 0),
+  );
+}
+
+function endingFrom(table: PayoffTable, spec: SimulationSpec, ledger: Ledger, errors: number[]): Ending {
+  const { start, mutation, selection } = spec;
+  const shares = Float64Array.from(ledger.runs.means);
+  const tie = tieGap(table.payoffs);
+  const reachable = indices(table.types).filter((type) => mutation > 0 || !Array.isArray(start) || start[type] > 0);
+  const meanSquare = ledger.squares / (totalRuns(spec) * (spec.steps - spec.burnIn) * spec.size ** 2);
+  return endingOf({
+    shares,
+    reachable,
+    ...selectionTests(table, selection, shares, meanSquare),
+    close: (leader, other) =>
+      shares[leader] - shares[other] <= SURE_ERRORS * (errors[leader] + errors[other]) ||
+      ((!Array.isArray(start) || start[leader] === start[other]) &&
+        interchangeable(table, leader, other, reachable, tie)),
+  });
+}
+
+/** Why the averages do not yet describe where the population ends, if they do not. */
+function doubtAbout(
+  table: PayoffTable,
+  spec: SimulationSpec,
+  ledger: Ledger,
+  errors: number[],
+  { outcome, members, leaders }: Ending,
+): string | undefined {
+  const { runs, ends, trends, fixations } = ledger;
+  const types = indices(table.types);
+  if (outcome === "neutral") return undefined;
+  if (outcome === "takeover") {
+    if (leaders.length > 1) return "Chance picked this type over one that is its equal. Raise evolve.runs.";
+    const tie = tieGap(table.payoffs);
+    const isRising = (type: number): boolean =>
+      ends.means[type] > runs.means[type] && invasionVerdict(table, members[0], type, tie) === "invades";
+    const isFalling = ends.means[members[0]] <= TAKEOVER && types.some(isRising);
+    return isFalling ? "The largest type was giving way when the runs ended. Raise evolve.steps." : undefined;
+  }
+  const winners = fixations.counts.filter((count) => count > 0);
+  if (spec.mutation === 0 && winners.length > 1) {
+    return "The runs end in different ways. The shares are their mean, not a mix that one population keeps.";
+  }
+  if (spec.mutation === 0 && winners[0] === totalRuns(spec)) {
+    return "One type took over in every run, but the averages include the way there. Raise evolve.burnIn.";
+  }
+  const trendErrors = standardErrors(trends);
+  if (types.some((type) => Math.abs(trends.means[type]) > LOOSE_SHARE + 2 * (trendErrors[type] ?? 2 * errors[type]))) {
+    return "The shares were still on the move. Raise evolve.steps and evolve.burnIn.";
+  }
+  return Math.max(...errors) > LOOSE_SHARE ? "The averages are noisy. Raise evolve.steps or evolve.runs." : undefined;
+}
+
+function startNote({ start, mutation }: SimulationSpec): string | undefined {
+  if (mutation > 0 || !Array.isArray(start) || !start.includes(0)) return undefined;
+  return start.filter((share) => share > 0).length === 1
+    ? "The start is a vertex: with one type and no mutation, nothing can change."
+    : "Without mutation, the types that the start leaves out never appear.";
+}
+
+export function resultOf(table: PayoffTable, spec: SimulationSpec, ledger: Ledger, samples?: number): Evolved {
+  const runs = totalRuns(spec);
+  const standardError = errorsOf(ledger, runs);
+  const errors = standardError.map((error) => error ?? 0);
+  const ending = endingFrom(table, spec, ledger, errors);
+  const doubt = doubtAbout(table, spec, ledger, errors, ending);
+  const { counts, means } = ledger.fixations;
+  const result: Evolved = {
+    shares: Float64Array.from(ledger.runs.means),
+    ...ending,
+    outcome: doubt ? "unsettled" : ending.outcome,
+    extras: {
+      standardError,
+      finalShares: ledger.ends.means,
+      firstFixation: {
+        share: counts.map((count) => count / runs),
+        steps: means.map((mean, type) => (counts[type] > 0 ? mean : null)),
+        standardError: standardErrors(ledger.fixations),
+      },
+    },
+  };
+  const note = [startNote(spec), doubt].filter(Boolean).join(" ");
+  if (note) result.note = note;
+  if (!samples) return result;
+  const times = Float64Array.from(sampleSteps(spec.steps, samples));
+  const shares = Float64Array.from(ledger.samples, (count) => count / (runs * spec.size));
+  return { ...result, trajectory: { times, shares } };
+}

@@ -1,0 +1,155 @@
+// Runs a process event by event. It can stop between any two events, and neither stopping nor sampling draws a number
+// or regroups a sum, so the result has the same bits however it is sliced or sampled.
+import { stream } from "../../math/random.js";
+import type { PayoffTable } from "../../table/table.js";
+import type { EvolveOptions } from "../dynamic.js";
+import { fitnessIn } from "./fitness.js";
+import { Generator } from "./generator.js";
+import { batchEdges, closeBatch, closeRun, emptyLedger, type Ledger, sampleSteps } from "./ledger.js";
+import { Population } from "./population.js";
+import type { Process, World } from "./process.js";
+import { type SimulationSpec, totalRuns } from "./spec.js";
+import { startCounts } from "./start.js";
+import { record } from "./tally.js";
+
+/** Where the run under way stands. */
+interface Place {
+  run: number;
+  /** The step that brought the present counts about. */
+  step: number;
+  batch: number;
+  sample: number;
+  fixed: boolean;
+}
+
+export interface SimulationState {
+  place: Place;
+  generator: number[];
+  counts: number[];
+  sums: number[];
+  ledger: Ledger;
+}
+
+export class Simulation {
+  readonly ledger: Ledger;
+  private place: Place;
+  private readonly runs: number;
+  private readonly edges: number[];
+  private readonly sampleSteps: number[];
+  private readonly population: Population;
+  private readonly generator: Generator;
+  private readonly process: Process;
+  /** Each type's counts summed over the batch under way, and then the squared counts. */
+  private readonly sums: Float64Array;
+
+  constructor(
+    table: PayoffTable,
+    seed: string,
+    private readonly spec: SimulationSpec,
+    private readonly options: EvolveOptions,
+    processIn: (world: World) => Process,
+    saved?: SimulationState,
+  ) {
+    this.runs = totalRuns(spec);
+    this.edges = batchEdges(spec);
+    this.sampleSteps = sampleSteps(spec.steps, options.samples);
+    this.population = new Population(table.types, spec.size);
+    this.generator = new Generator(saved?.generator ?? Generator.seed(stream(seed, spec.dynamics)));
+    this.process = processIn({
+      population: this.population,
+      fitness: fitnessIn(table, spec.selection, this.population),
+      generator: this.generator,
+      // A lone type has nothing to mutate to.
+      mutation: table.types > 1 ? spec.mutation : 0,
+    });
+    this.sums = saved ? Float64Array.from(saved.sums) : new Float64Array(table.types + 1);
+    this.ledger = saved ? structuredClone(saved.ledger) : emptyLedger(table.types, this.sampleSteps.length);
+    this.place = saved ? { ...saved.place } : this.begin(0);
+    if (saved) this.population.set(saved.counts);
+  }
+
+  /** From 0 to 1, which it reaches only when the last run has ended. */
+  get done(): number {
+    return Math.min(1, (this.place.run + this.place.step / (this.spec.steps + 1)) / this.runs);
+  }
+
+  get finished(): boolean {
+    return this.place.run === this.runs;
+  }
+
+  save(): SimulationState {
+    const { place, ledger } = this;
+    const counts = Array.from(this.population.counts);
+    return { place, ledger, counts, generator: this.generator.save(), sums: Array.from(this.sums) };
+  }
+
+  advance(events: number): void {
+    for (let left = events; left > 0 && !this.finished; ) left -= this.follow(left);
+  }
+
+  private begin(run: number): Place {
+    const { population, spec, options, generator } = this;
+    population.set(startCounts(spec, population.types, run, options.seed ?? "", generator));
+    return { run, step: 0, batch: 0, sample: 0, fixed: false };
+  }
+
+  /** Takes the run under way on by at most this many events, and gives how many it took. */
+  private follow(events: number): number {
+    const { place, population, generator, process } = this;
+    let mark = this.nextMark();
+    for (let event = 1; event <= events; event++) {
+      if (population.kinds === 1 && !place.fixed) {
+        place.fixed = true;
+        record(this.ledger.fixations, population.present[0], place.step);
+      }
+      const next = place.step + 1 + generator.failures(process.activity());
+      if (next < mark) this.hold(next - place.step);
+      else {
+        this.holdAcrossMarks(next);
+        if (next > this.spec.steps) {
+          closeRun(this.ledger, population.counts, this.edges, population.size);
+          this.place = this.begin(place.run + 1);
+          return event;
+        }
+        mark = this.nextMark();
+      }
+      process.act();
+      place.step = next;
+    }
+    return events;
+  }
+
+  /** The first step at which an event finds a batch to close or a sample to take. */
+  private nextMark(): number {
+    const { batch, sample } = this.place;
+    return Math.min(this.edges[batch], (this.sampleSteps[sample] ?? Number.POSITIVE_INFINITY) + 1);
+  }
+
+  private hold(steps: number): void {
+    const { sums } = this;
+    const { counts, present, kinds, types } = this.population;
+    let squares = 0;
+    for (let k = 0; k < kinds; k++) {
+      const held = counts[present[k]] * steps;
+      sums[present[k]] += held;
+      squares += held * counts[present[k]];
+    }
+    sums[types] += squares;
+  }
+
+  private holdAcrossMarks(until: number): void {
+    const { place, edges, ledger } = this;
+    const { counts, types, size } = this.population;
+    for (; place.sample < this.sampleSteps.length && this.sampleSteps[place.sample] < until; place.sample++) {
+      for (let type = 0; type < types; type++) ledger.samples[place.sample * types + type] += counts[type];
+    }
+    let from = place.step;
+    for (; place.batch < edges.length && edges[place.batch] <= until; place.batch++) {
+      this.hold(edges[place.batch] - from);
+      if (place.batch > 0) closeBatch(ledger, this.sums, edges, place.batch, size);
+      this.sums.fill(0);
+      from = edges[place.batch];
+    }
+    if (place.batch < edges.length) this.hold(until - from);
+  }
+}
