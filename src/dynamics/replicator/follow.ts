@@ -1,5 +1,6 @@
 // Follows orbits by whatever suits them: the kernel, plain steps, implicit steps or whole generations.
 import { DemeError } from "../../support/errors.js";
+import { followInKernel } from "../kernel/kernel.js";
 import { followGenerations } from "./discrete.js";
 import { followPlain, type Path, type Plan } from "./plain.js";
 import { followStiff } from "./stiff.js";
@@ -13,9 +14,9 @@ const STIFF_COST = 40;
 /** Orbits of one shape and one set of settings, each as far as the plan's steps take it. */
 export function followAll(orbits: readonly Orbit[], plan: Plan): Path[] {
   if (orbits.length === 0) return [];
-  const { discrete } = orbits[0].system;
+  const { discrete, mutationMatrix } = orbits[0].system;
   if (discrete) return orbits.map((orbit) => followGenerations(orbit, plan));
-  return orbits.map((orbit) => followPlain(orbit, plan));
+  return mutationMatrix ? orbits.map((orbit) => followPlain(orbit, plan)) : followInKernel(orbits, plan);
 }
 
 /** A few seconds' worth of steps, but enough for any orbit of a large table that is neither stiff nor endless. */
