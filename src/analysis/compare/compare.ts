@@ -1,0 +1,160 @@
+// Differences between types or conditions.
+import { InputError } from "../../support/errors.js";
+import { type Clustering, clusteringOf } from "../clusters.js";
+import { usualGroups } from "../factors.js";
+import { type Cell, type Frame, groupsBy, levelAt, namedGroup, requireColumn, varies } from "../frame.js";
+import { type Measured, measured, unitsOf } from "../measure.js";
+import { count } from "../section.js";
+import { type Anova, anova } from "../stats/anova.js";
+import { adjust, type Correction } from "../stats/correction.js";
+import type { Interval } from "../stats/describe.js";
+import { cohensD, type Test, testDifference } from "../stats/difference.js";
+import { type PowerGoal, trialsForMeans, trialsForProportions } from "../stats/power.js";
+import { intervalOf, type Sample, sampleOf, type Weighting } from "../stats/sample.js";
+import { type Course, courseOf } from "./course.js";
+import { isSummary, summarySamples } from "./summary.js";
+
+export interface CompareOptions extends PowerGoal {
+  measure?: string;
+  by?: string[];
+  cluster?: string[];
+  weight: Weighting;
+  correction: Correction;
+  /** Compare each group with this one alone, in place of all pairs. */
+  against?: string;
+  /** The value of Cohen's d to plan a study for. */
+  effect: number;
+  /** How many rounds at the end of an episode are its end game. */
+  last: number;
+}
+
+export const COMPARE_DEFAULTS: CompareOptions = {
+  alpha: 0.05,
+  power: 0.8,
+  weight: "rows",
+  correction: "holm",
+  effect: 0.5,
+  last: 1,
+};
+
+export interface NamedSample {
+  label: string;
+  values: Record<string, Cell>;
+  sample: Sample;
+  course?: Course;
+}
+
+export interface GroupResult extends Pick<Sample, "rows" | "clusters" | "mean" | "sd" | "se">, Partial<Course> {
+  label: string;
+  values: Record<string, Cell>;
+  interval: Interval | null;
+}
+
+export interface Pair extends Test {
+  a: string;
+  b: string;
+  difference: number;
+  adjustedP: number | null;
+  cohensD: number | null;
+  /** For each group, to find a difference of this size with the power asked for. */
+  trialsNeeded: number | null;
+}
+
+export interface Comparison {
+  measure: string;
+  by: string[];
+  unit: Clustering["noun"];
+  alpha: number;
+  correction: Correction;
+  groups: GroupResult[];
+  pairs: Pair[];
+  anova: Anova | null;
+  power: { power: number; effect: number; trialsNeeded: number | null };
+  notes: string[];
+}
+
+const MOST_PAIRS = 5_000;
+
+function pairsToTest(groups: readonly NamedSample[], against: string | undefined): [NamedSample, NamedSample][] {
+  if (against === undefined)
+    return groups.flatMap((a, index) => groups.slice(index + 1).map((b) => [a, b] as [NamedSample, NamedSample]));
+  const reference = namedGroup(groups, against);
+  return groups.filter((group) => group !== reference).map((group) => [group, reference]);
+}
+
+function testPairs(groups: readonly NamedSample[], options: CompareOptions): Pair[] {
+  const pairs = pairsToTest(groups, options.against).map(([{ label, sample: a }, { label: other, sample: b }]) => {
+    const test = testDifference(a, b, options.alpha);
+    const d = cohensD(a, b);
+    const forMeans = (): number | null => (d === null ? null : trialsForMeans(d, options));
+    const trialsNeeded = test.test === "z" ? trialsForProportions(a.mean, b.mean, options) : forMeans();
+    return { a: label, b: other, difference: a.mean - b.mean, ...test, cohensD: d, trialsNeeded };
+  });
+  const adjusted = adjust(
+    pairs.map(({ p }) => p),
+    options.correction,
+  );
+  return pairs.map((pair, index) => ({ ...pair, adjustedP: adjusted[index] }));
+}
+
+function comparisonOf(
+  groups: readonly NamedSample[],
+  options: CompareOptions,
+  rest: Pick<Comparison, "measure" | "by" | "unit" | "anova" | "notes">,
+): Comparison {
+  const { alpha, correction, power, effect } = options;
+  const tooMany = options.against === undefined && (groups.length * (groups.length - 1)) / 2 > MOST_PAIRS;
+  if (tooMany)
+    rest.notes.push(`${count(groups.length)} groups make too many pairs to test. Choose one with --against.`);
+  return {
+    ...rest,
+    alpha,
+    correction,
+    groups: groups.map(({ label, values, sample, course }) => {
+      const { rows, clusters, mean, sd, se } = sample;
+      return { label, values, rows, clusters, mean, sd, se, interval: intervalOf(sample, alpha), ...course };
+    }),
+    pairs: tooMany ? [] : testPairs(groups, options),
+    power: { power, effect, trialsNeeded: trialsForMeans(effect, options) },
+  };
+}
+
+function anovaBy(data: Measured, clustering: Clustering, by: string[], notes: string[]): Anova | null {
+  if (by.length === 0) return null;
+  const units = unitsOf(data, clustering, (row) => by.map((column) => levelAt(row, column)));
+  const result = anova(units, by);
+  if (result === undefined) notes.push(`There is no ANOVA: too many groups for this number of ${clustering.noun[1]}.`);
+  return result ?? null;
+}
+
+export function compare(frame: Frame, options: CompareOptions): Comparison {
+  if (options.measure === undefined && isSummary(frame)) {
+    const { groups, by, measure } = summarySamples(frame, options.by);
+    const notes = ["Each row summarises independent trials."];
+    return comparisonOf(groups, options, { measure, by, unit: ["trial", "trials"], anova: null, notes });
+  }
+  const data = measured(frame, options.measure);
+  const by = options.by?.map((name) => requireColumn(frame, name)) ?? usualGroups({ ...frame, rows: data.rows });
+  const constant = options.by && by.find((column) => !varies(data.rows, column));
+  if (constant) {
+    throw new InputError(
+      `Column "${constant}" is always ${levelAt(data.rows[0], constant)}, so it makes no groups to compare.`,
+    );
+  }
+  const clustering = clusteringOf(frame, options.cluster);
+  const groups = groupsBy(data.rows, by).map(({ label, values, rows }) => {
+    const observations = rows.map((row) => ({ cluster: clustering.clusterOf(row), value: data.valueAt(row) }));
+    const course = courseOf({ ...frame, rows }, data.valueAt, clustering, options);
+    return { label, values, sample: sampleOf(observations, options.weight), course };
+  });
+  const notes = [clustering.note, ...data.notes];
+  if (groups.length === 1)
+    notes.push("There is one group, so nothing is compared. Name columns to group by with --by.");
+  if (!varies(data.rows, data.measure)) {
+    notes.push(
+      `${data.measure} is constant: it is ${data.valueAt(data.rows[0])} in every row, so nothing can be tested.`,
+    );
+  }
+  const table = groups.length > 1 ? anovaBy(data, clustering, by, notes) : null;
+  return comparisonOf(groups, options, { measure: data.measure, by, unit: clustering.noun, anova: table, notes });
+}

@@ -1,0 +1,70 @@
+// Telling the conditions of an experiment from its outcomes and its bookkeeping, when the user names no factors.
+import { placesOf } from "../input/names.js";
+import type { Clustering } from "./clusters.js";
+import { FILE } from "./file.js";
+import { asNumber, determines, type Frame, findColumn, keyAt, levelAt, type Row, varies } from "./frame.js";
+import { USUAL_MEASURES } from "./measure.js";
+import { OUTCOME_COLUMNS, PARTNER_COLUMNS, SEAT_COLUMNS } from "./rows.js";
+
+/** Outcomes in other people's logs, often numbered by seat: `answer1`, `points_2`. */
+const OUTCOME = /^(action|answer|move|choice|decision|payoff|points|score|reward|total)s?[ _-]?\d*$/i;
+
+/** Whether the rows are a snapshot's, or an export of one. */
+export function isRecorded(frame: Frame): boolean {
+  return ["matchId", "play", "type", "source"].every((column) => frame.columns.includes(column));
+}
+
+/** The swept keys that tell one set of matches from another, in a snapshot's rows. */
+export function sweptColumns(frame: Frame): string[] {
+  const between = frame.columns.slice(frame.columns.indexOf("source") + 1);
+  const isSwept = (column: string): boolean =>
+    ![...SEAT_COLUMNS, ...PARTNER_COLUMNS, ...OUTCOME_COLUMNS, FILE, "replicate", "seed"].includes(column) &&
+    varies(frame.rows, column) &&
+    determines(frame.rows, (row) => levelAt(row, "play"), column);
+  return between.filter(isSwept);
+}
+
+/** The groups that are compared when the user names none: types, under each swept condition. */
+export function usualGroups(frame: Frame): string[] {
+  const file = frame.columns.includes(FILE) ? [FILE] : [];
+  if (isRecorded(frame))
+    return [...file, "type", ...sweptColumns(frame)].filter((column) => varies(frame.rows, column));
+  const named = findColumn(frame, "type", "model", "condition", "treatment", "group");
+  return named === undefined ? file : [named];
+}
+
+/** One player's run of decisions in one match. */
+export function seriesKey(frame: Frame, { matchOf }: Clustering): (row: Row) => string {
+  const seat = findColumn(frame, "seat", "agent", "player", "subject", "type", "model");
+  return (row) => (seat === undefined ? matchOf(row) : `${matchOf(row)}\0${levelAt(row, seat)}`);
+}
+
+/** Columns that vary, but never for one player in one match, and that are neither outcomes nor mere identifiers. */
+export function usualFactors(frame: Frame, measure: string, clustering: Clustering): string[] {
+  const { rows } = frame;
+  const recorded = isRecorded(frame);
+  const bookkeeping = recorded ? [...SEAT_COLUMNS.filter((column) => column !== "role"), ...PARTNER_COLUMNS] : ["seat"];
+  const excluded = [...OUTCOME_COLUMNS, ...USUAL_MEASURES, ...bookkeeping, "id", "match", "seed", "replicate"];
+  const seriesOf = seriesKey(frame, clustering);
+  const series = new Set(rows.map(seriesOf)).size;
+  const isIdentifier = (column: string): boolean =>
+    rows.some((row) => asNumber(row[column]) === undefined) &&
+    new Set(rows.map((row) => levelAt(row, column))).size > Math.max(2, series / 2);
+  const factors = frame.columns.filter(
+    (column) =>
+      ![measure, ...clustering.columns.filter((name) => name !== FILE)].includes(column) &&
+      placesOf(column, excluded).length === 0 &&
+      !OUTCOME.test(column) &&
+      varies(rows, column) &&
+      determines(rows, seriesOf, column) &&
+      !isIdentifier(column),
+  );
+  const addsSomething = (column: string): boolean =>
+    frame.columns.includes(column) && !determines(rows, (row) => keyAt(row, factors), column);
+  if (factors.includes(FILE) && factors.length > 1) factors.splice(factors.indexOf(FILE), 1);
+  if (!recorded) return factors;
+  // A type's name repeats its factors, and so would take a share of what they explain.
+  if (addsSomething("type")) factors.unshift("type");
+  const partners = PARTNER_COLUMNS.toReversed().find(addsSomething);
+  return partners === undefined ? factors : [...factors, partners];
+}

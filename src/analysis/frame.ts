@@ -1,0 +1,133 @@
+// The rows that every analysis works on, whether they came from a snapshot or from a file.
+import { placesOf, quoted } from "../input/names.js";
+import { numberProblem, parseNumber } from "../input/number.js";
+import { isMissing } from "../input/rows.js";
+import { InputError } from "../support/errors.js";
+import { suggest } from "../support/suggest.js";
+
+export type Cell = string | number | boolean | null;
+
+/** Where a row came from, for messages: "play.csv:12". */
+export const ORIGIN: unique symbol = Symbol("origin");
+
+export interface Row {
+  [column: string]: Cell | undefined;
+  [ORIGIN]?: string;
+}
+
+export interface Frame {
+  columns: string[];
+  rows: Row[];
+  /** Whether the rows named no match, so that matches were told apart by their rounds. */
+  inferred?: boolean;
+}
+
+/** Rows that agree on some columns. */
+export interface Group {
+  label: string;
+  values: Record<string, Cell>;
+  rows: Row[];
+}
+
+const TRUTH = new Map([
+  ["true", 1],
+  ["yes", 1],
+  ["false", 0],
+  ["no", 0],
+]);
+
+/** The frame's spelling of the first of `names` that it has. Case, spaces and underscores do not matter. */
+export function findColumn(frame: Pick<Frame, "columns">, ...names: string[]): string | undefined {
+  for (const name of names) {
+    const places = placesOf(name, frame.columns);
+    if (places.length > 1)
+      throw new InputError(`${places.length} columns are named ${quoted(name)}. Rename all but one.`);
+    if (places.length === 1) return frame.columns[places[0]];
+  }
+  return undefined;
+}
+
+export function requireColumn(frame: Pick<Frame, "columns">, name: string): string {
+  const column = findColumn(frame, name);
+  if (column === undefined) throw new InputError(`There is no column "${name}". ${suggest(name, frame.columns)}`);
+  return column;
+}
+
+/** A complaint about one row, which starts with where the row came from. */
+export function rowError(row: Row, problem: string): InputError {
+  return new InputError(row[ORIGIN] === undefined ? problem : `${row[ORIGIN]}: ${problem}`);
+}
+
+/** A cell as a number, with true and false as 1 and 0. Null if it is empty, and undefined if it is something else. */
+export function asNumber(cell: Cell | undefined): number | null | undefined {
+  if (cell === undefined || cell === null) return null;
+  if (typeof cell !== "string") return Number.isFinite(Number(cell)) ? Number(cell) : undefined;
+  return isMissing(cell) ? null : (TRUTH.get(cell.toLowerCase()) ?? parseNumber(cell));
+}
+
+/** Null if the cell is empty. Anything else that is not a number is refused. */
+export function numberAt(row: Row, column: string): number | null {
+  const value = asNumber(row[column]);
+  if (value !== undefined) return value;
+  throw rowError(row, `in column ${quoted(column)}, ${numberProblem(String(row[column]))}`);
+}
+
+/** The name of the level of an empty cell. */
+export const NO_LEVEL = "(none)";
+
+export function levelAt(row: Row, column: string): string {
+  return String(row[column] ?? "") || NO_LEVEL;
+}
+
+/** Equal for rows that agree on `columns`. */
+export function keyAt(row: Row, columns: readonly string[]): string {
+  return columns.length === 1 ? levelAt(row, columns[0]) : columns.map((column) => levelAt(row, column)).join("\0");
+}
+
+/** Items by key, in order of first appearance. */
+export function partition<T, K>(items: Iterable<T>, keyOf: (item: T) => K): T[][] {
+  const parts = new Map<K, T[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    const part = parts.get(key);
+    if (part === undefined) parts.set(key, [item]);
+    else part.push(item);
+  }
+  return [...parts.values()];
+}
+
+/** In order of first appearance. With no columns, all rows are one group. */
+export function groupsBy(rows: readonly Row[], columns: readonly string[]): Group[] {
+  return partition(rows, (row) => keyAt(row, columns)).map((members) => {
+    const [first] = members;
+    const named = (column: string): string =>
+      typeof asNumber(first[column]) === "number" ? `${column}=${levelAt(first, column)}` : levelAt(first, column);
+    return {
+      label: columns.map(named).join(", ") || "all",
+      values: Object.fromEntries(columns.map((column) => [column, first[column] ?? null])),
+      rows: members,
+    };
+  });
+}
+
+export function varies(rows: readonly Row[], column: string): boolean {
+  return rows.some((row) => levelAt(row, column) !== levelAt(rows[0], column));
+}
+
+/** Whether rows that agree on `keyOf` always agree on `column`. */
+export function determines(rows: readonly Row[], keyOf: (row: Row) => string, column: string): boolean {
+  const seen = new Map<string, string>();
+  return rows.every((row) => {
+    const [key, level] = [keyOf(row), levelAt(row, column)];
+    if (!seen.has(key)) seen.set(key, level);
+    return seen.get(key) === level;
+  });
+}
+
+/** The group that the user means: by its label or, where one column makes the groups, by its value there. */
+export function namedGroup<G extends Pick<Group, "label" | "values">>(groups: readonly G[], name: string): G {
+  const found = groups.find(({ label, values }) => label === name || Object.values(values).join(",") === name);
+  if (found !== undefined) return found;
+  const labels = groups.map(({ label }) => label);
+  throw new InputError(`There is no group ${quoted(name)}. ${suggest(name, labels)}`);
+}

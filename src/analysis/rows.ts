@@ -1,0 +1,223 @@
+// Match records as flat rows: one for each seat in each match, episode or round, and one for each model call.
+// Exports write these rows and analyses read them, so a snapshot and its export give the same results.
+import { type Call, type EpisodeRecord, type MatchRecord, MEASURES, type RoundRecord } from "../play/record.js";
+import { canonicalJson } from "../support/hash.js";
+import type { Cell, Row } from "./frame.js";
+
+export type Grain = "matches" | "episodes" | "rounds" | "calls";
+
+export interface TypeFactors {
+  name: string;
+  factors: Record<string, string | number>;
+}
+
+/** What rows need beyond the record: which set of matches it is in, under what parameters, among which types. */
+export interface RowContext {
+  play: string;
+  params: Row;
+  factors: ReadonlyMap<string, Row>;
+}
+
+export const SEAT_COLUMNS = ["matchId", "play", "group", "match", "seat", "role", "type", "source", "labels"];
+export const PARTNER_COLUMNS = ["opponents", "partners"];
+const TOKEN_COLUMNS = ["inputTokens", "cachedInputTokens", "outputTokens", "thinkingTokens"];
+const COST_COLUMNS = ["calls", "invalid", ...TOKEN_COLUMNS];
+
+/** What each grain says of a seat, after the columns that say which seat it is. */
+export const GRAIN_COLUMNS: Record<Grain, string[]> = {
+  matches: ["episodeCount", "rounds", "failed", "total", "payoff", ...MEASURES, ...COST_COLUMNS],
+  episodes: ["episode", "rounds", "cutShort", "total", "payoff", ...MEASURES],
+  rounds: ["episode", "round", "cutShort", "action", "action2", "intended", "intended2", "payoff", ...MEASURES],
+  calls: [
+    ...["purpose", "episode", "round", "phase", "step", "attempt", "action", "problem", "finish", "served"],
+    ...TOKEN_COLUMNS,
+  ],
+};
+
+export const TEXT_COLUMNS: Record<Grain, string[]> = {
+  matches: [],
+  episodes: ["reflection"],
+  rounds: ["reply", "trace"],
+  calls: ["messages", "reply", "trace"],
+};
+
+/** Columns that say what happened, as against the conditions under which it did. */
+export const OUTCOME_COLUMNS = [...new Set([GRAIN_COLUMNS, TEXT_COLUMNS].flatMap((all) => Object.values(all).flat()))];
+
+const RESERVED = new Set([...SEAT_COLUMNS, ...PARTNER_COLUMNS, ...OUTCOME_COLUMNS]);
+
+/** Swept values as cells. A list or a mapping becomes its JSON, and a key that is taken gets a prefix. */
+export function paramCells(params: Record<string, unknown>, taken: ReadonlySet<string> = RESERVED): Row {
+  return Object.fromEntries(
+    Object.entries(params).map(([key, value]) => [
+      taken.has(key) ? `sweep.${key}` : key,
+      typeof value === "object" && value !== null ? canonicalJson(value) : (value as Cell),
+    ]),
+  );
+}
+
+/** Each type's factors as cells, by type name. A factor whose name is taken gets a prefix. */
+export function factorCells(types: readonly TypeFactors[], taken: ReadonlySet<string> = RESERVED): Map<string, Row> {
+  const column = (key: string): string => (taken.has(key) ? `type.${key}` : key);
+  return new Map(
+    types.map(({ name, factors }) => [
+      name,
+      Object.fromEntries(Object.entries(factors).map(([key, value]) => [column(key), value])),
+    ]),
+  );
+}
+
+export function rowContext(types: readonly TypeFactors[], play: string, swept: Record<string, unknown>): RowContext {
+  const params = paramCells(swept);
+  return { play, params, factors: factorCells(types, new Set([...RESERVED, ...Object.keys(params)])) };
+}
+
+/** Every column that rows of this grain can have, in order. */
+export function columnsOf(contexts: readonly RowContext[], grain: Grain, text: boolean): string[] {
+  const conditions = contexts.flatMap(({ params, factors }) => [...factors.values(), params].flatMap(Object.keys));
+  const rest = [...PARTNER_COLUMNS, ...GRAIN_COLUMNS[grain], ...(text ? TEXT_COLUMNS[grain] : [])];
+  return [...SEAT_COLUMNS, ...new Set(conditions), ...rest];
+}
+
+/** Who sat in a seat, with whom and under what conditions. */
+function seatCells(record: MatchRecord, seat: number, type: string, context: RowContext): Row {
+  const others = record.seats.filter((name, other): name is string => other !== seat && name !== null);
+  const joined = (names: string[]): string | null => names.toSorted().join(" + ") || null;
+  return {
+    matchId: `${context.play}/${record.group}/${record.match}`,
+    play: context.play,
+    group: record.group,
+    match: record.match,
+    seat: seat + 1,
+    role: record.roles[seat],
+    type,
+    source: record.source,
+    labels: record.presentation?.labels.join(" | ") || null,
+    ...context.factors.get(type),
+    ...context.params,
+    opponents: joined(others),
+    partners: joined(others.map((name) => String(context.factors.get(name)?.model ?? name))),
+  };
+}
+
+/** A seat's payoff and measures, each as its mean over the rounds in which it applies. */
+function meanCells(rounds: readonly RoundRecord[], seat: number): Row {
+  const sumOf = (values: number[]): number => values.reduce((sum, value) => sum + value, 0);
+  const meanOf = (values: number[]): number | null => (values.length > 0 ? sumOf(values) / values.length : null);
+  const known = (valueAt: (round: RoundRecord) => number | null | undefined): number[] =>
+    rounds.map(valueAt).filter((value): value is number => Number.isFinite(value));
+  const payoffs = known((round) => round.payoffs[seat]);
+  const cells: Row = {
+    rounds: rounds.length,
+    total: payoffs.length > 0 ? sumOf(payoffs) : null,
+    payoff: meanOf(payoffs),
+  };
+  for (const measure of MEASURES) cells[measure] = meanOf(known((round) => round.measures[measure]?.[seat]));
+  return cells;
+}
+
+function tokenCells(calls: readonly Call[]): Row {
+  const total = (kind: keyof Call["reply"]["tokens"]): number =>
+    calls.reduce((sum, call) => sum + call.reply.tokens[kind], 0);
+  return {
+    inputTokens: total("input"),
+    cachedInputTokens: total("cachedInput"),
+    outputTokens: total("output"),
+    thinkingTokens: total("thinking"),
+  };
+}
+
+function matchCells(record: MatchRecord, seat: number): Row {
+  const calls = record.calls.filter((call) => call.seat === seat);
+  const rounds = record.episodes.flatMap((episode) => episode.rounds);
+  return {
+    episodeCount: record.episodes.length,
+    failed: record.failed?.includes(seat) ?? false,
+    ...meanCells(rounds, seat),
+    calls: calls.length,
+    invalid: calls.filter((call) => call.problem !== undefined).length,
+    ...tokenCells(calls),
+  };
+}
+
+function roundCells(round: RoundRecord, seat: number): Row {
+  const chosen = round.intended ?? round.actions;
+  const cells: Row = {
+    action: round.actions[0]?.[seat] ?? null,
+    action2: round.actions[1]?.[seat] ?? null,
+    intended: chosen[0]?.[seat] ?? null,
+    intended2: chosen[1]?.[seat] ?? null,
+    payoff: Number.isFinite(round.payoffs[seat]) ? round.payoffs[seat] : null,
+  };
+  for (const measure of MEASURES) cells[measure] = round.measures[measure]?.[seat] ?? null;
+  return cells;
+}
+
+/** The text of the usable replies behind each decision of a match, by episode, round and seat. */
+function decisionTexts(record: MatchRecord): Map<string, Row> {
+  const texts = new Map<string, Row>();
+  const append = (before: Cell | undefined, text: string | undefined): Cell =>
+    [before, text].filter(Boolean).join("\n\n") || null;
+  for (const { purpose, problem, episode, round, seat, reply } of record.calls) {
+    if (purpose !== "decision" || problem !== undefined) continue;
+    const key = `${episode}/${round}/${seat}`;
+    const before = texts.get(key);
+    texts.set(key, { reply: append(before?.reply, reply.text), trace: append(before?.trace, reply.trace) });
+  }
+  return texts;
+}
+
+function callCells(call: Call, text: boolean): Row {
+  const { purpose, episode, round, phase, step, attempt, reply } = call;
+  return {
+    purpose,
+    episode: episode + 1,
+    round: round + 1,
+    phase: phase + 1,
+    step: step + 1,
+    attempt: attempt + 1,
+    action: call.action ?? null,
+    problem: call.problem ?? null,
+    finish: reply.finish,
+    served: reply.served.model,
+    ...tokenCells([call]),
+    ...(text && { messages: canonicalJson(call.messages), reply: reply.text, trace: reply.trace ?? null }),
+  };
+}
+
+/** A record's rows in playing order. Seats, episodes and rounds count from 1 here, as they do for the players. */
+export function* recordRows(record: MatchRecord, context: RowContext, grain: Grain, text: boolean): Generator<Row> {
+  const seats = new Map<number, Row>();
+  for (const [seat, type] of record.seats.entries()) {
+    if (type !== null) seats.set(seat, seatCells(record, seat, type, context));
+  }
+  const episodeCells = (index: number): Row => ({
+    episode: index + 1,
+    cutShort: (record.failed?.length ?? 0) > 0 && index === record.episodes.length - 1,
+  });
+  const reflectionCells = (episode: EpisodeRecord, seat: number): Row =>
+    text ? { reflection: episode.reflections?.[seat] ?? null } : {};
+
+  if (grain === "calls") {
+    for (const call of record.calls) yield { ...seats.get(call.seat), ...callCells(call, text) };
+  } else if (grain === "matches") {
+    for (const [seat, who] of seats) yield { ...who, ...matchCells(record, seat) };
+  } else if (grain === "episodes") {
+    for (const [index, episode] of record.episodes.entries()) {
+      for (const [seat, who] of seats) {
+        yield { ...who, ...episodeCells(index), ...meanCells(episode.rounds, seat), ...reflectionCells(episode, seat) };
+      }
+    }
+  } else {
+    const texts = text ? decisionTexts(record) : undefined;
+    for (const [index, episode] of record.episodes.entries()) {
+      const when = episodeCells(index);
+      for (const [number, round] of episode.rounds.entries()) {
+        for (const [seat, who] of seats) {
+          const said = texts?.get(`${index}/${number}/${seat}`);
+          yield Object.assign({}, who, when, { round: number + 1 }, roundCells(round, seat), said);
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,31 @@
+export type Interval = [low: number, high: number];
+
+export function sum(values: Iterable<number>): number {
+  let total = 0;
+  for (const value of values) total += value;
+  return total;
+}
+
+export function mean(values: readonly number[]): number {
+  return sum(values) / values.length;
+}
+
+/** The sample standard deviation. Null for a single value. */
+export function standardDeviation(values: readonly number[]): number | null {
+  if (values.length < 2) return null;
+  const centre = mean(values);
+  return withoutRounding(Math.sqrt(sum(values.map((value) => (value - centre) ** 2)) / (values.length - 1)), centre);
+}
+
+/** A spread, or 0 if it is only what rounding leaves of equal values of this size. */
+export function withoutRounding(spread: number, size: number): number {
+  return spread <= 1e-11 * Math.abs(size) ? 0 : spread;
+}
+
+/** Interpolates linearly between order statistics. */
+export function quantile(values: readonly number[], p: number): number {
+  const sorted = Float64Array.from(values).sort();
+  const place = p * (sorted.length - 1);
+  const below = Math.floor(place);
+  return sorted[below] + (place - below) * (sorted[Math.ceil(place)] - sorted[below]);
+}

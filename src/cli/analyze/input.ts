@@ -1,0 +1,126 @@
+// What the analyses share: their input, from a snapshot or from files, and their output.
+import { statSync } from "node:fs";
+import type { Command } from "commander";
+import { withMatches } from "../../analysis/clusters.js";
+import { where } from "../../analysis/conditions.js";
+import { readFrame } from "../../analysis/file.js";
+import type { Frame } from "../../analysis/frame.js";
+import { type GameOf, gameOfFile } from "../../analysis/games.js";
+import { gameOfPlay } from "../../analysis/recorded.js";
+import type { Grain } from "../../analysis/rows.js";
+import type { Section } from "../../analysis/section.js";
+import { expandPath } from "../../input/paths.js";
+import { readYaml } from "../../input/yaml.js";
+import { blocks, bullets, paragraph, tableLines } from "../../report/terminal/layout.js";
+import { isMap } from "../../scenario/keys.js";
+import { openSnapshot } from "../../snapshot/open.js";
+import { frameOf, incompleteNote, recordedPlay } from "../../snapshot/rows.js";
+import { InputError } from "../../support/errors.js";
+import { outputStyle, print, repeatedFlag, warn } from "../terminal.js";
+
+export interface InputFlags {
+  where?: string[];
+  game?: string;
+  /** Sets the beauty contest's multiplier. */
+  p?: number;
+  json?: boolean;
+}
+
+export interface Input {
+  frame: Frame;
+  gameOf: GameOf;
+  /** What every result on these rows must be read with. */
+  notes: string[];
+}
+
+export function analysisCommand(parent: Command, name: string, description: string, examples: string[]): Command {
+  return parent
+    .command(name)
+    .description(description)
+    .argument("<input...>", "a snapshot's folder, or CSV or JSON Lines files")
+    .option("--where <conditions>", "keep rows that meet these, such as model=mini,round<=5", repeatedFlag)
+    .option("--json", "print the result as JSON")
+    .addHelpText("after", `\nExamples:\n${examples.map((example) => `  deme analyze ${name} ${example}`).join("\n")}`);
+}
+
+export const GAME_HELP =
+  "for files: the game's kind, or its entry as in a scenario, such as '{ kind: public-goods, players: 5 }'";
+
+export function isSnapshot(paths: readonly string[]): boolean {
+  const folders = paths.filter((path) => statSync(path, { throwIfNoEntry: false })?.isDirectory());
+  if (folders.length > 0 && paths.length > 1) {
+    throw new InputError(
+      "A snapshot is analysed on its own. To compare several, export their rounds and give those files.",
+    );
+  }
+  return folders.length > 0;
+}
+
+export function readFiles(patterns: readonly string[], expected: readonly string[]): Frame {
+  return withMatches(
+    readFrame(
+      patterns.flatMap((pattern) => expandPath(pattern, process.cwd(), [])),
+      expected,
+    ),
+  );
+}
+
+function gameGiven({ game, p }: InputFlags): Record<string, unknown> | undefined {
+  if (game === undefined) return undefined;
+  const { value } = readYaml(game, "--game");
+  const entry = isMap(value) ? value : { kind: value };
+  if (p !== undefined && entry.kind !== "beauty-contest") throw new InputError("--p goes with --game beauty-contest.");
+  return p === undefined ? entry : { ...entry, p };
+}
+
+async function snapshotInput(path: string, flags: InputFlags, grain: Grain, text: boolean): Promise<Input> {
+  const snapshot = await openSnapshot(path);
+  const study = recordedPlay(snapshot);
+  const frame = await frameOf(study, grain, text);
+  const incomplete = incompleteNote(snapshot);
+  if (frame.rows.length === 0) {
+    const why =
+      incomplete ?? "Given tables, profiles and classic strategies need none unless the scenario has `measure`.";
+    throw new InputError(`${path} holds no finished round of play. ${why}`);
+  }
+  if (incomplete) warn(incomplete);
+  const knowsGame = study.plays.some(({ game }) => game !== undefined);
+  if (knowsGame && (flags.game ?? flags.p) !== undefined) {
+    throw new InputError(
+      "The snapshot says which game was played, so --game and --p do not apply. Choose rows with --where.",
+    );
+  }
+  const gameOf = knowsGame ? gameOfPlay(study) : gameOfFile(frame, gameGiven(flags));
+  return { frame, gameOf, notes: incomplete ? [incomplete] : [] };
+}
+
+/** `expected` are columns that a file should have. `grain` and `text` say which of a snapshot's rows to take. */
+export async function loadInput(
+  paths: readonly string[],
+  flags: InputFlags,
+  { expected, grain = "rounds", text = false }: { expected: (string | undefined)[]; grain?: Grain; text?: boolean },
+): Promise<Input> {
+  const fileInput = (): Input => {
+    const frame = readFiles(
+      paths,
+      expected.flatMap((name) => name ?? []),
+    );
+    return { frame, gameOf: gameOfFile(frame, gameGiven(flags)), notes: [] };
+  };
+  const input = isSnapshot(paths) ? await snapshotInput(paths[0], flags, grain, text) : fileInput();
+  return flags.where ? { ...input, frame: where(input.frame, flags.where) } : input;
+}
+
+export async function printResult(flags: InputFlags, result: object, sections: () => Section[]): Promise<void> {
+  if (flags.json) return print(`${JSON.stringify(result)}\n`);
+  const style = outputStyle();
+  const parts = sections().flatMap(({ title, sentences, tables, notes }) => [
+    [...paragraph(title, style, "bold"), ...paragraph(sentences.join(" "), style).filter(Boolean)],
+    ...tables.map((table) => [
+      ...paragraph(table.title, style, "bold"),
+      ...tableLines({ headings: table.columns, rows: table.rows }, style),
+    ]),
+    bullets(notes, style),
+  ]);
+  return print(`${blocks(...parts)}\n`);
+}

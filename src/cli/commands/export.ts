@@ -1,0 +1,186 @@
+import { basename, extname, join } from "node:path";
+import { type Command, InvalidArgumentError, Option } from "commander";
+import { count } from "../../analysis/section.js";
+import { shownPath } from "../../input/paths.js";
+import { contentOf, type FileFormat, writeWhole } from "../../snapshot/export/files.js";
+import type { PointSource } from "../../snapshot/export/point-tables.js";
+import { loadIntoPostgres } from "../../snapshot/export/postgres.js";
+import { openTable, requireTables, TABLE_NAMES, type TableName, usualTables } from "../../snapshot/export/tables.js";
+import type { Detail, Snapshot } from "../../snapshot/format.js";
+import { openSnapshot } from "../../snapshot/open.js";
+import { incompleteNote } from "../../snapshot/rows.js";
+import { InputError } from "../../support/errors.js";
+import { suggest } from "../../support/suggest.js";
+import { listFlag } from "../analyze/flags.js";
+import { interruption, print, warn } from "../terminal.js";
+
+const FORMATS = ["csv", "parquet", "jsonl", "svg"] as const;
+type Format = (typeof FORMATS)[number];
+type Span = [first: number, last: number];
+
+interface Flags {
+  table?: TableName[];
+  format?: Format;
+  out?: string;
+  point?: Span[];
+  text: boolean;
+  postgres?: string;
+  schema?: string;
+  name?: string;
+  replace?: boolean;
+}
+
+const EXAMPLES = `
+Examples:
+  deme export snapshots/study                     every table, as CSV, to snapshots/study/export
+  deme export snapshots/study --format parquet --text --out tables
+  deme export snapshots/study --table points --out - | head
+  deme export snapshots/study --format svg --point 17
+  deme export snapshots/study --postgres postgres://me@127.0.0.1/lab`;
+
+function tablesFlag(text: string, earlier?: string[]): TableName[] {
+  const names = listFlag(text, earlier);
+  const unknown = names.find((name) => !TABLE_NAMES.includes(name as TableName));
+  if (unknown !== undefined)
+    throw new InvalidArgumentError(`There is no table "${unknown}". ${suggest(unknown, TABLE_NAMES)}`);
+  return names as TableName[];
+}
+
+function pointsFlag(text: string, earlier: Span[] = []): Span[] {
+  const spans = listFlag(text).map((part): Span => {
+    const [, first, last = first] = /^(\d+)(?:-(\d+))?$/.exec(part) ?? [];
+    if (!(Number(first) <= Number(last))) throw new InvalidArgumentError("Give indices and ranges, such as 0,5,10-19.");
+    return [Number(first), Number(last)];
+  });
+  return [...earlier, ...spans].sort((a, b) => a[0] - b[0]);
+}
+
+function* indicesIn(spans: readonly Span[]): Generator<number> {
+  let next = 0;
+  for (const [first, last] of spans) for (next = Math.max(next, first); next <= last; next++) yield next;
+}
+
+function sourceOf(snapshot: Snapshot, spans: Span[] | undefined): PointSource {
+  const { points } = snapshot.manifest;
+  const past = spans?.find(([, last]) => last >= points);
+  if (past) throw new InputError(`There is no point ${past[1]}. The snapshot's points run from 0 to ${points - 1}.`);
+  // The dynamics are loaded only if something has to be recomputed.
+  let recompute: Promise<Detail> | undefined;
+  const detail: Detail = async (index) => {
+    recompute ??= import("../../study/detail.js").then(({ detailOf }) => detailOf(snapshot));
+    return (await recompute)(index);
+  };
+  return { snapshot, detail, only: spans && (() => indicesIn(spans)) };
+}
+
+function refuseFlags(flags: Flags, names: readonly (keyof Flags)[], why: string): void {
+  const given = names.find((name) => flags[name]);
+  if (given) throw new InputError(`--${given} ${why}.`);
+}
+
+async function exportDatabase(source: PointSource, url: string, flags: Flags): Promise<void> {
+  refuseFlags(
+    flags,
+    ["table", "format", "out", "point"],
+    "does not go with --postgres, which loads the whole snapshot",
+  );
+  const { schema = "deme", name = basename(source.snapshot.dir), replace = false, text } = flags;
+  const { address, rows } = await loadIntoPostgres(source, { url, schema, name, replace, text });
+  const counts = Object.entries(rows).map(([table, number]) => `${table} ${count(number)}`);
+  await print(`Loaded "${name}" into schema ${schema} at ${address}. Rows: ${counts.join(", ")}.\n`);
+}
+
+async function exportFigures({ snapshot, detail, only }: PointSource, dir: string): Promise<void> {
+  const { figuresOf } = await import("../../report/figures.js");
+  const indices = [...(only?.() ?? [0])];
+  if (only === undefined && snapshot.manifest.points > 1)
+    console.error("Figures of one point show point 0. Choose with --point.");
+  for (const index of indices) {
+    const figures = await figuresOf(snapshot, detail, index);
+    if (figures.length === 0) throw new InputError(`Point ${index} has no figures yet.`);
+    for (const { name, svg, csv } of figures) {
+      for (const [ending, content] of Object.entries({ svg, csv })) {
+        const path = join(dir, indices.length > 1 ? `point-${index}` : "", `${name}.${ending}`);
+        await writeWhole(path, [content]);
+        await print(`${shownPath(path)}\n`);
+      }
+    }
+  }
+}
+
+async function exportTables(source: PointSource, format: FileFormat, flags: Flags, target: Target): Promise<void> {
+  const { snapshot, only } = source;
+  const usual = usualTables(snapshot, only ? [...only()].length : snapshot.manifest.points);
+  const oneByDefault: TableName = snapshot.manifest.evolves ? "points" : "rounds";
+  const names = flags.table ?? ("dir" in target ? usual.names : [oneByDefault]);
+  if (names.length === 0) throw new InputError("The snapshot holds nothing to export yet.");
+  if (!("dir" in target) && names.length > 1)
+    throw new InputError(`${names.length} tables do not fit in one file. Give --out a folder.`);
+  requireTables(snapshot, names);
+  const signal = "stdout" in target ? undefined : interruption();
+  for (const name of names) {
+    const content = contentOf(await openTable(name, source, flags.text), format, snapshot);
+    if ("stdout" in target) {
+      for await (const chunk of content) await print(chunk as string);
+      continue;
+    }
+    const path = "dir" in target ? join(target.dir, `${name}.${format}`) : target.file;
+    await writeWhole(path, content, signal);
+    await print(`${shownPath(path)}\n`);
+  }
+  if (flags.table === undefined && "dir" in target && usual.passedOver.length > 0) {
+    console.error(`The sweep is large, so ${usual.passedOver.join(" and ")} are left out. Ask for them with --table.`);
+  }
+}
+
+type Target = { dir: string } | { file: string } | { stdout: true };
+
+/** `--out` is a file if it ends like one, and its ending then gives the format. */
+function targetOf(snapshot: Snapshot, { out, format }: Flags): [Target, Format] {
+  if (out === undefined)
+    return [{ dir: join(snapshot.dir, "export", format === "svg" ? "figures" : "") }, format ?? "csv"];
+  if (/^\w{2,}:\/\//.test(out))
+    throw new InputError("--out takes a folder or a file. A database's URL goes after --postgres.");
+  const ending = extname(out).slice(1).toLowerCase();
+  if (["json", "tsv", "xlsx", "gz", "png", "pdf"].includes(ending))
+    throw new InputError(`.${ending} is not a format. Choose from: ${FORMATS.join(", ")}.`);
+  const named = FORMATS.find((known) => known === ending);
+  if (named && format && named !== format) throw new InputError(`--format is ${format}, but --out ends in .${named}.`);
+  const chosen = named ?? format ?? "csv";
+  if (chosen === "svg" && (named || out === "-"))
+    throw new InputError("There are several figures. Give --out a folder.");
+  if (out === "-" && chosen === "parquet") throw new InputError("Parquet is not text. Give --out a file or a folder.");
+  return [out === "-" ? { stdout: true } : named ? { file: out } : { dir: out }, chosen];
+}
+
+async function exportSnapshot(path: string, flags: Flags): Promise<void> {
+  const snapshot = await openSnapshot(path);
+  const incomplete = incompleteNote(snapshot);
+  if (incomplete) warn(incomplete);
+  const source = sourceOf(snapshot, flags.point);
+  if (flags.postgres !== undefined) return exportDatabase(source, flags.postgres, flags);
+  refuseFlags(flags, ["schema", "name", "replace"], "goes with --postgres");
+  const [target, format] = targetOf(snapshot, flags);
+  if (format !== "svg") return exportTables(source, format, flags, target);
+  refuseFlags(flags, ["table", "text"], "does not go with --format svg");
+  return exportFigures(source, (target as { dir: string }).dir);
+}
+
+export function register(program: Command): void {
+  program
+    .command("export")
+    .description("write a snapshot as tidy tables or figures, or load it into PostgreSQL")
+    .argument("<snapshot>", "the snapshot's folder")
+    .option("--table <names>", `which of ${TABLE_NAMES.join(", ")} (default: those that it has)`, tablesFlag)
+    .addOption(new Option("--format <format>", "(default: csv, or the ending of --out)").choices(FORMATS))
+    .option("--out <path>", "a folder; or, for one table, a file or - (default: SNAPSHOT/export)")
+    .option("--point <indices>", "only these points and their matches, such as 0,5,10-19", pointsFlag)
+    .option("--text", "include prompts, replies and reflections", false)
+    .option("--no-text", "leave them out (the default)")
+    .option("--postgres <url>", "load into this database, in place of writing files")
+    .option("--schema <name>", "the schema to load into (default: deme)")
+    .option("--name <name>", "the snapshot's name in the database (default: its folder's)")
+    .option("--replace", "overwrite that name even if it holds another scenario's results")
+    .addHelpText("after", EXAMPLES)
+    .action(exportSnapshot);
+}

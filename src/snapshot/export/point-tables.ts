@@ -1,0 +1,180 @@
+// Tables of a sweep's points. Each row starts with the point's index, its params and the type that it is about.
+import type { Cell } from "../../analysis/frame.js";
+import { factorCells, paramCells } from "../../analysis/rows.js";
+import { REPLICATE } from "../../scenario/sweep.js";
+import { compositions, membersOf } from "../../table/compositions.js";
+import { isBimatrix, type Payoffs } from "../../table/table.js";
+import type { Detail, Snapshot, StoredPoint } from "../format.js";
+import { type Column, type ColumnType, type Table, widened } from "./table.js";
+
+export interface PointSource {
+  snapshot: Snapshot;
+  detail: Detail;
+  /** The indices of the points to take, in rising order. All, if left out. */
+  only?: () => Iterable<number>;
+}
+
+const columnsOf = (types: Record<string, ColumnType>): Column[] =>
+  Object.entries(types).map(([name, type]) => ({ name, type }));
+
+const POINT_COLUMNS = columnsOf({
+  share: "number",
+  shareLow: "number",
+  shareHigh: "number",
+  lead: "number",
+  outcome: "text",
+  member: "boolean",
+  leader: "boolean",
+  verdict: "text",
+  play: "text",
+});
+const TRAJECTORY_COLUMNS = columnsOf({ time: "number", share: "number", shareLow: "number", shareHigh: "number" });
+const PAYOFF_COLUMNS = columnsOf({ opponents: "text", payoff: "number", payoffLow: "number", payoffHigh: "number" });
+
+const TAKEN = new Set([
+  ...["point", "type", "population", "source"],
+  ...[...POINT_COLUMNS, ...TRAJECTORY_COLUMNS, ...PAYOFF_COLUMNS].map(({ name }) => name),
+]);
+
+function paramColumns({ manifest: { design } }: Snapshot): Column[] {
+  const columns = design.axes.map(({ key, values }): Column => {
+    const [name] = Object.keys(paramCells({ [key]: null }, TAKEN));
+    if (!Array.isArray(values)) return { name, type: "number" };
+    const cells = values.map((value) => paramCells({ value }).value);
+    return { name, type: cells.reduce<ColumnType | undefined>(widened, undefined) ?? "text" };
+  });
+  return design.replicates > 1 ? [...columns, { name: REPLICATE, type: "integer" }] : columns;
+}
+
+/** The cells that describe each type, rows before columns. Only the points table repeats its factors. */
+function typeCells(
+  { manifest }: Snapshot,
+  withFactors: boolean,
+  params: Column[],
+): { columns: Column[]; cells: Cell[][] } {
+  const all = [...manifest.types, ...(manifest.columnTypes ?? [])];
+  const taken = new Set([...TAKEN, ...params.map(({ name }) => name)]);
+  const rows = all.map((type, index) => ({
+    type: type.name,
+    ...(manifest.columnTypes && { population: index < manifest.types.length ? "row" : "column" }),
+    ...(withFactors && { source: type.source, ...factorCells([type], taken).get(type.name) }),
+  })) as Record<string, Cell>[];
+  const names = [...new Set(rows.flatMap(Object.keys))];
+  const typeOf = (name: string): ColumnType =>
+    rows.reduce<ColumnType | undefined>((type, row) => widened(type, row[name]), undefined) ?? "text";
+  return {
+    columns: names.map((name) => ({ name, type: typeOf(name) })),
+    cells: rows.map((row) => names.map((name) => row[name] ?? null)),
+  };
+}
+
+async function* pointsOf({ snapshot, only }: PointSource): AsyncGenerator<StoredPoint> {
+  if (only === undefined) return yield* snapshot.points();
+  for (const index of only()) {
+    const point = await snapshot.point(index);
+    if (point !== undefined) yield point;
+  }
+}
+
+/** Gives a row's own cells, after the index of the type that it is about. */
+type Emit = (type: number, ...cells: (Cell | undefined)[]) => void;
+
+function tableOf(
+  source: PointSource,
+  own: Column[],
+  rowsOf: (point: StoredPoint, emit: Emit) => void | Promise<void>,
+): Table {
+  const params = paramColumns(source.snapshot);
+  const types = typeCells(source.snapshot, own === POINT_COLUMNS, params);
+  return {
+    columns: [{ name: "point", type: "integer" }, ...params, ...types.columns, ...own],
+    async *batches() {
+      for await (const point of pointsOf(source)) {
+        const swept = paramCells(point.params, TAKEN);
+        const head: Cell[] = [point.index, ...params.map(({ name }) => swept[name] ?? null)];
+        const rows: Cell[][] = [];
+        await rowsOf(point, (type, ...cells) => {
+          rows.push(
+            head.concat(
+              types.cells[type],
+              cells.map((cell) => cell ?? null),
+            ),
+          );
+        });
+        yield rows;
+      }
+    },
+  };
+}
+
+export function pointsTable(source: PointSource): Table {
+  return tableOf(source, POINT_COLUMNS, ({ evolution, certainty, play }, emit) => {
+    evolution?.shares.forEach((share, type) => {
+      const { outcome, members, leaders } = evolution;
+      const [low, high, lead] = [certainty?.shares.low[type], certainty?.shares.high[type], certainty?.lead[type]];
+      emit(
+        type,
+        share,
+        low,
+        high,
+        lead,
+        outcome,
+        members.includes(type),
+        leaders.includes(type),
+        certainty?.verdict.kind,
+        play,
+      );
+    });
+  });
+}
+
+export function trajectoriesTable(source: PointSource): Table {
+  return tableOf(source, TRAJECTORY_COLUMNS, async (stored, emit) => {
+    const { trajectory, certainty } = (stored.trajectory ? stored : await source.detail(stored.index)) ?? stored;
+    if (trajectory === undefined) return;
+    const { times, shares } = trajectory;
+    const types = shares.length / times.length;
+    const bands = certainty?.trajectory;
+    // Bands may be sampled at other moments than the estimate.
+    const bandRow = new Map(Array.from(bands?.times ?? [], (time, row) => [time, row]));
+    times.forEach((time, row) => {
+      const band = (bandRow.get(time) ?? Number.NaN) * types;
+      for (let type = 0; type < types; type++) {
+        emit(type, time, shares[row * types + type], bands?.low[band + type], bands?.high[band + type]);
+      }
+    });
+  });
+}
+
+/** For each stored payoff in turn, whose it is and against whom. Two populations store the rows' payoffs first. */
+function payoffLabels(table: Payoffs, names: readonly string[]): [type: number, opponents: string][] {
+  if (isBimatrix(table)) {
+    const cells = Array.from(table.rowPayoffs, (_, at) => [
+      Math.floor(at / table.columns),
+      table.rows + (at % table.columns),
+    ]);
+    return [...cells, ...cells.map((pair) => pair.toReversed())].map(([own, other]) => [own, names[other]]);
+  }
+  const others = Array.from(compositions(table.types, table.groupSize - 1), (counts) =>
+    membersOf(counts)
+      .map((type) => names[type])
+      .sort()
+      .join(" + "),
+  );
+  return names.flatMap((_, type) => others.map((opponents): [number, string] => [type, opponents]));
+}
+
+export function payoffsTable(source: PointSource): Table {
+  const { types, columnTypes = [] } = source.snapshot.manifest;
+  const names = [...types, ...columnTypes].map(({ name }) => name);
+  let labels: [number, string][] = [];
+  return tableOf(source, PAYOFF_COLUMNS, ({ table, certainty }, emit) => {
+    if (table === undefined) return;
+    const payoffs = isBimatrix(table) ? [...table.rowPayoffs, ...table.columnPayoffs] : table.payoffs;
+    // A sweep can change the size of groups, and with it the number of payoffs.
+    if (labels.length !== payoffs.length || names.length === 1) labels = payoffLabels(table, names);
+    for (const [at, [type, opponents]] of labels.entries()) {
+      emit(type, opponents, payoffs[at], certainty?.payoffs.low[at], certainty?.payoffs.high[at]);
+    }
+  });
+}

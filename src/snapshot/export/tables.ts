@@ -1,0 +1,53 @@
+// Which tables a snapshot has.
+import { InputError } from "../../support/errors.js";
+import type { Snapshot } from "../format.js";
+import { recordedPlay } from "../rows.js";
+import { playTable } from "./play-tables.js";
+import { type PointSource, payoffsTable, pointsTable, trajectoriesTable } from "./point-tables.js";
+import type { Table } from "./table.js";
+
+const OF_POINTS = { points: pointsTable, trajectories: trajectoriesTable, payoffs: payoffsTable };
+const OF_PLAY = ["matches", "episodes", "rounds", "calls"] as const;
+
+export type TableName = keyof typeof OF_POINTS | (typeof OF_PLAY)[number];
+export const TABLE_NAMES = [...Object.keys(OF_POINTS), ...OF_PLAY] as TableName[];
+
+/** Past this many points, trajectories and payoffs are written only when they are asked for. */
+const MANY_POINTS = 1_000;
+
+export function isOfPoints(name: TableName): name is keyof typeof OF_POINTS {
+  return name in OF_POINTS;
+}
+
+/** Why the snapshot has no such table. Undefined if it has. */
+function whyAbsent({ manifest: { evolves, plays } }: Snapshot, name: TableName): string | undefined {
+  if (isOfPoints(name)) return evolves ? undefined : "its scenario only measures play, and evolves nothing";
+  if (!plays.some(({ matches }) => matches > 0)) {
+    return "it holds no matches. Given tables, profiles and classic strategies need none unless they are measured";
+  }
+  const called = plays.some(({ replies }) => Object.values(replies).some(({ calls }) => calls > 0));
+  return name === "calls" && !called ? "no model was called" : undefined;
+}
+
+export function requireTables(snapshot: Snapshot, names: readonly TableName[]): void {
+  for (const name of names) {
+    const reason = whyAbsent(snapshot, name);
+    if (reason !== undefined) throw new InputError(`The snapshot has no ${name}: ${reason}.`);
+  }
+}
+
+/** What is written when no table is named, and what is passed over for its size. */
+export function usualTables(snapshot: Snapshot, points: number): { names: TableName[]; passedOver: TableName[] } {
+  const present = TABLE_NAMES.filter((name) => whyAbsent(snapshot, name) === undefined);
+  const passedOver = present.filter((name) => points > MANY_POINTS && isOfPoints(name) && name !== "points");
+  return { names: present.filter((name) => !passedOver.includes(name)), passedOver };
+}
+
+export async function openTable(name: TableName, source: PointSource, text: boolean): Promise<Table> {
+  if (isOfPoints(name)) return OF_POINTS[name](source);
+  const study = recordedPlay(source.snapshot);
+  if (source.only === undefined) return playTable(study, name, text);
+  const wanted = new Set<string | undefined>();
+  for (const index of source.only()) wanted.add((await source.snapshot.point(index))?.play);
+  return playTable({ ...study, plays: study.plays.filter(({ id }) => wanted.has(id)) }, name, text);
+}
