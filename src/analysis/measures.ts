@@ -169,8 +169,7 @@ export function createMeasurer(weights?: ArrayLike<number>): Measurer {
     record.seats.forEach((name, seat) => {
       if (name !== null) entryOf(seatsByType, name, () => []).push(seat);
     });
-    const isGroup = !record.seats.includes(null) && record.episodes[0]?.rounds[0]?.payoffs.length !== 0;
-    const group = isGroup ? entryOf(groups, record.group, () => ({ ...newTally(), types: new Map() })) : undefined;
+    const group = record.alone ? undefined : entryOf(groups, record.group, () => ({ ...newTally(), types: new Map() }));
     if (group) addMatch(record, [...record.seats.keys()], group.all, group);
     for (const [name, seats] of seatsByType) {
       const tally = entryOf(types, name, () => ({ ...newTally(), calls: 0, invalid: 0, responses: new Map() }));

@@ -61,6 +61,8 @@ export interface MatchRecord {
   /** The type name in each seat. Null for an empty seat, when one decision was sampled on its own. */
   seats: (string | null)[];
   roles: string[];
+  /** Set where a type decided with nobody across the table. Its rounds then have no payoffs. */
+  alone?: true;
   /** How options were put to the players: the label of each action in the game's order, and the order shown. */
   presentation?: { labels: string[]; order: number[] };
   episodes: EpisodeRecord[];

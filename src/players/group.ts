@@ -63,6 +63,7 @@ async function play(setup: PlaySetup, table: Table, match: number, ask: Ask): Pr
     source: isLive ? "live" : "simulated",
     seats,
     roles: [...game.roles],
+    ...(aloneAfter && { alone: true }),
     ...(isLive && presentation.record && { presentation: presentation.record }),
     ...played,
     calls: callsBySeat.flat().sort(byMoment),

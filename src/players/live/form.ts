@@ -67,7 +67,7 @@ function described({ say, either }: Voice, expected: Expected, structured: boole
 }
 
 export function answerForm(voice: Voice, expected: Expected, { writes, steps, structured }: Style): Form {
-  const { say, either } = voice;
+  const { say } = voice;
   const answer = "options" in expected ? expected.options[0] : expected === ANY_NUMBER ? 0 : expected.range[1];
   const facts = { expected: described(voice, expected, structured), steps };
   const read = (text: string): ParsedReply => parseReply(text, expected);
@@ -88,7 +88,7 @@ export function answerForm(voice: Voice, expected: Expected, { writes, steps, st
   if (structured) return json("jsonAnswer", {}, {});
   const instruction =
     "options" in expected
-      ? say("answerChoice", { lines: either(expected.options.map((option) => say("answerLine", { option }))) })
+      ? say("answerChoice", { lines: expected.options.map((option) => say("answerLine", { option })).join("\n") })
       : say("answerNumber", facts);
   return { instruction, example: `Answer: [${answer}]`, read };
 }

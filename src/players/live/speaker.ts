@@ -67,6 +67,8 @@ export function createSpeaker({ setup, game, type, seat, group, opponents, match
     step: number,
   ): Promise<{ value: T; call: Call } | undefined> {
     const { episode, round, phase } = moment;
+    const { schema, example } = form;
+    const style = moment.purpose === "reflection" ? "note" : type.reasoning;
     for (let attempt = 0; attempt < prompt.attempts; attempt++) {
       const messages = [system, ...turns];
       if (attempt > 0) {
@@ -75,7 +77,7 @@ export function createSpeaker({ setup, game, type, seat, group, opponents, match
         messages.push({ role: "user", content: paragraphs(content, voice.say("retry")) });
       }
       const at: Coordinates = { seed, group, match, episode, round, phase, step, seat, attempt };
-      const reply = await ask(type.model, { messages, ...settings, schema: form.schema, example: form.example }, at);
+      const reply = await ask(type.model, { messages, ...settings, schema, example, style }, at);
       const call: Call = { ...moment, step, seat, attempt, messages, reply };
       calls.push(call);
       const read = readReply(form, reply);

@@ -45,8 +45,8 @@ export const PHRASES: Readonly<Record<string, string>> = {
     "your final answer, which may be the same or different.",
 
   answerLine: "Answer: [{option}]",
-  answerChoice: "The last line of your reply must be exactly {lines}",
-  answerNumber: "The last line of your reply must have the form Answer: [N], where N is {expected}.",
+  answerChoice: "End your reply with exactly one of these lines:\n{lines}",
+  answerNumber: "End your reply with a line of this form, in which N is {expected}:\nAnswer: [N]",
   wholeNumber: "a whole number from {min} to {max}",
   anyNumber: "a number from {min} to {max}",
   jsonAnswer: 'Reply with a JSON object only. Its one key, "answer", is {expected}.',
@@ -64,7 +64,7 @@ export const PHRASES: Readonly<Record<string, string>> = {
 
   suppose:
     "This is a question about the rules, and no move in the game. Suppose that a round went like this. {account}",
-  quizPayoff: "How many points would you get for that round? Round to two decimal places if need be.",
+  quizPayoff: "How many points would you get for that round? Give at most two decimal places.",
   quizBest:
     "If you could change only your last decision, and everyone else's stayed the same, what would bring you the " +
     "most points in that round?",
