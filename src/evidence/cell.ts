@@ -29,6 +29,8 @@ export interface Cell {
   readonly cooperation: readonly number[];
   /** Whether draws can differ from `payoffs`. */
   readonly uncertain: boolean;
+  /** Roughly how many nanoseconds a draw takes. */
+  readonly drawWork: number;
   draw(random: Random): Float64Array;
 }
 
@@ -71,10 +73,11 @@ export function cellOf(matches: readonly ScoredMatch[], outcomes: readonly (read
     ),
     cooperation: types.map((type) => cooperationOf(castings, type)),
     uncertain: outcomes.length > 0 || strata.some(({ rows }) => rows.length > 1),
+    drawWork: strata.reduce((sum, { rows }) => sum + 60 * (rows.length + 6), 0),
     draw: (random) =>
       average(({ rows, counts, prior }) => {
         for (let i = 0; i < rows.length; i++) add(rows[i], weightOf(random, counts[i]));
-        if (prior.length > 0) spreadPrior(random, 1, prior.length, (outcome, weight) => add(prior[outcome], weight));
+        if (prior.length > 0) spreadPrior(random, prior.length, (outcome, weight) => add(prior[outcome], weight));
       }),
   };
 }

@@ -6,20 +6,15 @@ import { exponential, gamma, type Random } from "../math/random.js";
 const CRUMB = 0.01;
 
 /**
- * Hands out a Gamma(`mass`) weight among `outcomes` equally likely outcomes, which gives each of them
- * Gamma(mass / outcomes). Sethuraman's stick-breaking does so in about six pieces, however many outcomes there are.
+ * Hands out an Exp(1) weight among `outcomes` equally likely outcomes, which gives each of them
+ * Gamma(1 / outcomes). Sethuraman's stick-breaking does so in about six pieces, however many outcomes there are.
  * Returns the whole weight.
  */
-export function spreadPrior(
-  random: Random,
-  mass: number,
-  outcomes: number,
-  give: (outcome: number, weight: number) => void,
-): number {
-  const whole = weightOf(random, mass);
+export function spreadPrior(random: Random, outcomes: number, give: (outcome: number, weight: number) => void): number {
+  const whole = exponential(random);
   let left = 1;
   while (left > 0) {
-    const kept = left * (mass === 1 ? random() : random() ** (1 / mass));
+    const kept = left * random();
     const next = kept < CRUMB ? 0 : kept;
     give(Math.floor(random() * outcomes), whole * (left - next));
     left = next;

@@ -3,7 +3,7 @@ import { stream } from "../math/random.js";
 import { countsOf } from "../table/compositions.js";
 import { emptyTable, type PayoffTable, payoffIndex } from "../table/table.js";
 import { type Cell, cellOf, type ScoredMatch } from "./cell.js";
-import type { TableSource } from "./source.js";
+import { spanOf, type TableSource } from "./source.js";
 
 export type { ScoredMatch } from "./cell.js";
 
@@ -63,6 +63,8 @@ export function recordedSource({ types, groupSize, matches, outcomes, rest }: Re
   const base = (table: PayoffTable | undefined): PayoffTable => table ?? emptyTable(types.length, groupSize);
   return {
     uncertain: cells.some(({ cell }) => cell.uncertain) || (rest?.uncertain ?? false),
+    span: spanOf(outcomes.flat()) || rest?.span,
+    drawWork: cells.reduce((sum, { cell }) => sum + cell.drawWork, rest?.drawWork ?? 0),
     estimate: () => filled(base(rest?.estimate()), cells, (cell) => cell.payoffs),
     drawer(seed) {
       const drawRest = rest?.drawer(seed);

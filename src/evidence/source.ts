@@ -6,6 +6,10 @@ import type { Payoffs, PayoffTable } from "../table/table.js";
 export interface TableSource {
   /** Whether the table rests on samples or profiles, so that draws differ from the estimate. */
   readonly uncertain: boolean;
+  /** The distance between the least and the most that a round can pay, where it is known. */
+  readonly span?: number;
+  /** Roughly how many nanoseconds one draw takes, where that is more than filling the table. */
+  readonly drawWork?: number;
   estimate(): Payoffs;
   /**
    * Each call of the function returned gives one more whole table that the evidence makes plausible. Its streams are
@@ -42,6 +46,11 @@ export interface Interval {
   high: Float64Array;
 }
 
+/** The band on the summed share of some types, with one number for each time. */
+export interface GroupBand extends Interval {
+  members: number[];
+}
+
 /** The evidence's noise, carried through the dynamics. It is stored in snapshots: add optional fields only. */
 export interface Certainty {
   draws: number;
@@ -51,11 +60,31 @@ export interface Certainty {
   shares: Interval;
   payoffs: Interval;
   /** Bands on the trajectory's shares, when they were asked for. */
-  trajectory?: Interval & Pick<Trajectory, "times">;
+  trajectory?: Interval & Pick<Trajectory, "times"> & { groups?: GroupBand[] };
   /** Row i, column j: the share of draws in which type i ends above type j, a tie counting half. Up to 50 types. */
   ahead?: Float64Array;
   /** The share of draws that the verdict had to hold in. */
   confidence?: number;
   /** Why there are fewer draws, or shorter ones, than were asked for. */
   note?: string;
+}
+
+/** The distance between the least and the most of some values, or 0 if there are none. */
+export function spanOf(values: Iterable<number>): number {
+  let least = Number.POSITIVE_INFINITY;
+  let most = Number.NEGATIVE_INFINITY;
+  for (const value of values) {
+    least = Math.min(least, value);
+    most = Math.max(most, value);
+  }
+  return Math.max(0, most - least);
+}
+
+/** Says that some cells are not exact. `error` is the largest standard error among their payoffs. */
+export function simulationNote(simulated: number, cells: number, error: number): string {
+  const [some, all] = [simulated, cells].map((count) => count.toLocaleString("en-US"));
+  return (
+    `${some} of the ${all} compositions have too many outcomes to sum exactly, and were simulated. That adds a ` +
+    `standard error of at most ${Number(error.toPrecision(2))} to a payoff, which the draws include.`
+  );
 }

@@ -1,0 +1,77 @@
+// The table of a game in which every choice is made independently, from each type's chances alone.
+import type { Action } from "../../games/game.js";
+import { emptyTable, type PayoffTable } from "../../table/table.js";
+import type { Evidence } from "../evidence.js";
+import type { PopulationSource } from "../recorded.js";
+import { remembering } from "../remember.js";
+import type { Roster } from "../scripted/roster.js";
+import { type Behaviour, type Behaviours, behavioursOf } from "./behaviour.js";
+import { exactSolver } from "./exact.js";
+import { type Reweighted, reweighted } from "./reweighted.js";
+
+const solutionOf = remembering((roster: Roster, noise: number, seed: number, evidence: Evidence | undefined) => {
+  const behaviours = behavioursOf(roster, noise, evidence);
+  const exact = exactSolver(roster.game, behaviours.roles, roster.order);
+  const solution: Reweighted = exact
+    ? {
+        estimate: exact.table(behaviours.estimate),
+        noisy: false,
+        work: exact.work,
+        notes: [],
+        drawer: () => exact.table,
+      }
+    : reweighted(roster, behaviours, seed);
+  return { behaviours, ...solution };
+});
+
+export function independentSource(
+  roster: Roster,
+  evidence: Evidence | undefined,
+  { noise, seed, tokenPrice }: { noise: number; seed: number; tokenPrice: number },
+): PopulationSource {
+  const { game, types, scripted } = roster;
+  const { behaviours, estimate, noisy, work, notes, drawer } = solutionOf(roster, noise, seed, evidence);
+  const columns = estimate.payoffs.length / types.length;
+  const charged = (table: PayoffTable, { tokens }: Behaviour): PayoffTable => {
+    const { payoffs } = table;
+    if (tokenPrice === 0) return table;
+    for (let i = 0; i < payoffs.length; i++) payoffs[i] -= tokenPrice * tokens[Math.floor(i / columns)];
+    return table;
+  };
+  return {
+    uncertain: roster.uncertain || scripted.length < types.length || noisy,
+    span: game.range[1] - game.range[0],
+    drawWork: work,
+    estimate: () => charged({ ...estimate, payoffs: estimate.payoffs.slice() }, behaviours.estimate),
+    drawer(drawSeed) {
+      const drawBehaviour = behaviours.drawer(drawSeed);
+      const tableOf = drawer(drawSeed);
+      return () => {
+        const drawn = drawBehaviour();
+        return charged(tableOf(drawn), drawn);
+      };
+    },
+    cooperation() {
+      const rates = types.map((_, type) => cooperationOf(roster, behaviours, type));
+      if (rates.every(Number.isNaN)) return undefined;
+      const table = emptyTable(types.length, game.players);
+      for (const [type, rate] of rates.entries()) table.payoffs.fill(rate, type * columns, (type + 1) * columns);
+      return table;
+    },
+    notes: () => notes,
+  };
+}
+
+function cooperationOf({ game }: Roster, { roles, estimate }: Behaviours, type: number): number {
+  let cooperated = 0;
+  let asked = 0;
+  roles.forEach(({ turn, actions }, role) => {
+    estimate.chances[role][type].forEach((chance, action) => {
+      const cooperation = turn ? game.ownMeasures(turn, actions[action] as Action).cooperation : undefined;
+      if (cooperation === undefined) return;
+      cooperated += chance * cooperation;
+      asked += chance;
+    });
+  });
+  return cooperated / asked;
+}

@@ -1,0 +1,12 @@
+import { constantContinuation, type HorizonSpec, roundWeights } from "../../play/horizon.js";
+
+/** How the rounds of players with no model count: for ever, under a constant continuation, or by a list of weights. */
+export type Schedule = number | Float64Array;
+
+export function scheduleOf(horizon: HorizonSpec, seed: number): Schedule {
+  return constantContinuation(horizon) ?? roundWeights(horizon, seed);
+}
+
+export function expectedRounds(schedule: Schedule): number {
+  return typeof schedule === "number" ? 1 / (1 - schedule) : schedule.length;
+}

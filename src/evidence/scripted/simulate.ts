@@ -1,0 +1,156 @@
+// Plays machines against each other, for groups whose chain is too large to solve.
+import { binaryActions, turnsAfter } from "../../games/decisions.js";
+import type { Action, Game, Turn } from "../../games/game.js";
+import { pick, type Random } from "../../math/random.js";
+import type { RoundRecord } from "../../play/record.js";
+import { wholeRound } from "../../play/round.js";
+import { type Automaton, withNoise } from "../../players/automaton.js";
+import type { Schedule } from "./schedule.js";
+
+/** Weighted sums over the rounds of some matches. Lists run over seats. */
+export interface Totals {
+  weight: number;
+  points: Float64Array;
+  cooperation: { sum: Float64Array; weight: Float64Array };
+}
+
+export type Simulator = (matches: number, schedule: Schedule, random: Random) => Totals;
+
+/** Roughly how many nanoseconds one player's round takes. */
+export function moveWork(game: Game): number {
+  return tabulates(game) ? 15 : 1000;
+}
+
+/** `seated` holds the machine in each seat. */
+export function simulatorOf(game: Game, seated: readonly Automaton[], noise: number): Simulator {
+  return (tabulates(game) ? tabulatedSimulator : generalSimulator)(game, seated, noise);
+}
+
+/** Whether all that happens to a player follows from its own choice of two and the number of others who cooperate. */
+function tabulates(game: Game): boolean {
+  return binaryActions(game) !== undefined && game.stages === 1 && (game.symmetric || game.players === 2);
+}
+
+/** Under a constant continuation a match really stops at random, so there is no cap. */
+function lengthOf(schedule: Schedule, random: Random): number {
+  if (typeof schedule !== "number") return schedule.length;
+  return 1 + Math.floor(Math.log(1 - random()) / Math.log(schedule));
+}
+
+function noTotals(players: number): Totals {
+  const zeros = (): Float64Array => new Float64Array(players);
+  return { weight: 0, points: zeros(), cooperation: { sum: zeros(), weight: zeros() } };
+}
+
+function credit(totals: Totals, seat: number, weight: number, { payoffs, measures }: RoundRecord, as = seat): void {
+  totals.points[seat] += weight * payoffs[as];
+  const cooperated = measures.cooperation?.[as];
+  if (typeof cooperated !== "number") return;
+  totals.cooperation.sum[seat] += weight * cooperated;
+  totals.cooperation.weight[seat] += weight;
+}
+
+function generalSimulator(game: Game, seated: readonly Automaton[], noise: number): Simulator {
+  return (matches, schedule, random) => {
+    const totals = noTotals(game.players);
+    const move = (turn: Turn, state: number): Action => {
+      const { actions, chances } = withNoise(seated[turn.seat].act(state, turn), turn.decision, noise);
+      return actions[pick(random, chances)];
+    };
+    for (let match = 0; match < matches; match++) {
+      const states = seated.map(() => 0);
+      for (let round = 0, rounds = lengthOf(schedule, random); round < rounds; round++) {
+        const moves: (Action | null)[][] = [];
+        while (moves.length < game.phases) {
+          moves.push(turnsAfter(game, [...moves], round).map((turn, seat) => turn && move(turn, states[seat])));
+        }
+        const record = wholeRound(game, moves, round);
+        const weight = typeof schedule === "number" ? 1 : schedule[round];
+        totals.weight += weight;
+        seated.forEach((machine, seat) => {
+          credit(totals, seat, weight, record);
+          states[seat] = machine.next(states[seat], moves, seat);
+        });
+      }
+    }
+    return totals;
+  };
+}
+
+/**
+ * Machines become flat tables, and a round only counts each player's situation, 2 x (others who cooperated) + (1 if it
+ * did). The loop has no branch that depends on a move, and payoffs are applied to the counts at the end.
+ */
+function tabulatedSimulator(game: Game, seated: readonly Automaton[], noise: number): Simulator {
+  const { players } = game;
+  const [cooperate, defect] = binaryActions(game) as readonly string[];
+  const situations = 2 * players;
+  // Where seats are interchangeable, every player sees the game from the first.
+  const views = turnsAfter(game, [], 0).slice(0, game.symmetric ? 1 : players) as Turn[];
+  const viewOf = (seat: number): number => (game.symmetric ? 0 : seat);
+  const rounds = views.map(({ seat }) =>
+    Array.from({ length: situations }, (_, situation) => {
+      const moves = Array.from({ length: players - 1 }, (_, other) => (other < situation >> 1 ? cooperate : defect));
+      return wholeRound(game, [moves.toSpliced(seat, 0, situation & 1 ? cooperate : defect)], 0);
+    }),
+  );
+  const chanceList: number[] = [];
+  const nextList: number[] = [];
+  const starts = new Int32Array(players);
+  seated.forEach((machine, seat) => {
+    const shared = game.symmetric && machine === seated[seat - 1];
+    starts[seat] = shared ? starts[seat - 1] : chanceList.length;
+    const turn = views[viewOf(seat)];
+    for (let state = 0; state < machine.states && !shared; state++) {
+      const { actions, chances } = withNoise(machine.act(state, turn), turn.decision, noise);
+      chanceList.push(chances[actions.indexOf(cooperate)] ?? 0);
+      for (const { actions } of rounds[turn.seat])
+        nextList.push(starts[seat] + machine.next(state, actions, turn.seat));
+    }
+  });
+  const tables = { starts, chances: Float64Array.from(chanceList), next: Int32Array.from(nextList) };
+
+  return (matches, schedule, random) => {
+    const seen = countSituations(tables, matches, schedule, random);
+    const totals = noTotals(players);
+    seen.forEach((weight, index) => {
+      const seat = Math.floor(index / situations);
+      if (seat === 0) totals.weight += weight;
+      credit(totals, seat, weight, rounds[viewOf(seat)][index % situations], viewOf(seat));
+    });
+    return totals;
+  };
+}
+
+/** The weight of the rounds that each seat spent in each situation. */
+function countSituations(
+  { starts, chances, next }: { starts: Int32Array; chances: Float64Array; next: Int32Array },
+  matches: number,
+  schedule: Schedule,
+  random: Random,
+): Float64Array {
+  const players = starts.length;
+  const situations = 2 * players;
+  const seen = new Float64Array(players * situations);
+  const states = new Int32Array(players);
+  const moves = new Int32Array(players);
+  const weights = typeof schedule === "number" ? undefined : schedule;
+  for (let match = 0; match < matches; match++) {
+    states.set(starts);
+    for (let round = 0, rounds = lengthOf(schedule, random); round < rounds; round++) {
+      const weight = weights === undefined ? 1 : weights[round];
+      let cooperators = 0;
+      for (let seat = 0; seat < players; seat++) {
+        const move = +(random() < chances[states[seat]]);
+        moves[seat] = move;
+        cooperators += move;
+      }
+      for (let seat = 0; seat < players; seat++) {
+        const situation = 2 * cooperators - moves[seat];
+        seen[seat * situations + situation] += weight;
+        states[seat] = next[states[seat] * situations + situation];
+      }
+    }
+  }
+  return seen;
+}
