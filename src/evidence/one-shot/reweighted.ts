@@ -26,11 +26,14 @@ export interface Reweighted {
   drawer(seed: string): (drawn: Behaviour) => PayoffTable;
 }
 
-export function reweighted(roster: Roster, behaviours: Behaviours, seed: number): Reweighted {
+/** How many samples a simulated cell gets. */
+export function samplesFor({ game, order }: Roster): number {
+  const moves = compositionCount(order.length, game.players) * game.players;
+  return Math.min(SAMPLES.most, Math.max(SAMPLES.least, BLOCKS * Math.floor(TABLE_MOVES / moves / BLOCKS)));
+}
+
+export function reweighted(roster: Roster, behaviours: Behaviours, seed: number, samples: number): Reweighted {
   const { game, order } = roster;
-  const cells = compositionCount(order.length, game.players);
-  const affordable = BLOCKS * Math.floor(TABLE_MOVES / (cells * game.players * BLOCKS));
-  const samples = Math.min(SAMPLES.most, Math.max(SAMPLES.least, affordable));
   const choosers = choosersOf(roster, behaviours, samples, seed);
   const groups = Array.from(groupsFrom(order, game.players), (members) => ({
     ...placesOf(members, order.length),
@@ -62,7 +65,7 @@ export function reweighted(roster: Roster, behaviours: Behaviours, seed: number)
     estimate,
     noisy: error > 0,
     work: parts.reduce((sum, { slopes }) => sum + slopes.length, 0),
-    notes: simulated > 0 ? [simulationNote(simulated, cells, error)] : [],
+    notes: simulated > 0 ? [simulationNote(simulated, groups.length, error)] : [],
     drawer(drawSeed) {
       const random = stream(drawSeed, "blocks");
       const shifts = new Float64Array(choosers.bins + BLOCKS);

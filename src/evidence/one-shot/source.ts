@@ -7,7 +7,7 @@ import { remembering } from "../remember.js";
 import type { Roster } from "../scripted/roster.js";
 import { type Behaviour, type Behaviours, behavioursOf } from "./behaviour.js";
 import { exactSolver } from "./exact.js";
-import { type Reweighted, reweighted } from "./reweighted.js";
+import { type Reweighted, reweighted, samplesFor } from "./reweighted.js";
 
 const solutionOf = remembering((roster: Roster, noise: number, seed: number, evidence: Evidence | undefined) => {
   const behaviours = behavioursOf(roster, noise, evidence);
@@ -20,7 +20,7 @@ const solutionOf = remembering((roster: Roster, noise: number, seed: number, evi
         notes: [],
         drawer: () => exact.table,
       }
-    : reweighted(roster, behaviours, seed);
+    : reweighted(roster, behaviours, seed, samplesFor(roster));
   return { behaviours, ...solution };
 });
 

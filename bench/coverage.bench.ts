@@ -1,0 +1,45 @@
+// Whether intervals hold the truth and winners are real, over studies whose truth is known.
+// Usage: coverage.bench.ts [SEED] [STUDIES]. Tune on any seed but the default, which is the one reported.
+import { adaptiveSchema } from "../src/evidence/adaptive.js";
+import { printTable } from "./measure.js";
+import { studyOf } from "./studies/generator.js";
+import { percent, type Result, scoreOf } from "./studies/score.js";
+import { runAdaptively, trialOf } from "./studies/trial.js";
+
+const [seed = "report", count = "500"] = process.argv.slice(2);
+const DRAWS = 400;
+const SIZES = [5, 20, 100];
+const PLAN = { matches: 5, adaptive: adaptiveSchema.parse({ maxMatches: 100 }) };
+
+const even = SIZES.map((): Result[] => []);
+const adaptive: Result[] = [];
+for (let index = 0; index < Number(count); index++) {
+  const study = studyOf(seed, index);
+  const trial = trialOf(study, DRAWS);
+  SIZES.forEach((matches, size) => {
+    trial.playEvenly(matches);
+    even[size].push({ study, certainty: trial.assess() });
+  });
+  adaptive.push({ study, certainty: runAdaptively(study, PLAN, DRAWS).certainty });
+}
+
+const judged = (share: number, target: string, met: boolean): string =>
+  `${percent(share)} (${target}: ${met ? "met" : "MISSED"})`;
+
+function rowOf(matches: string, results: readonly Result[]): Record<string, string> {
+  const { coverage, steadyCoverage, wrongWinners, untiedWinners, tiesCalled } = scoreOf(results);
+  return {
+    "Matches a cell": matches,
+    "Payoffs in their 90% intervals": judged(coverage, "at least 87%", coverage >= 0.87),
+    "Near-deterministic only": percent(steadyCoverage),
+    "Wrong winners": judged(wrongWinners, "at most 5%", wrongWinners <= 0.05),
+    "Untied with a winner":
+      matches === "100" ? judged(untiedWinners, "at least 25%", untiedWinners >= 0.25) : percent(untiedWinners),
+    "Ties called": percent(tiesCalled),
+  };
+}
+
+printTable(`Coverage over ${count} studies with known truth, ${DRAWS} draws each, seed "${seed}"`, [
+  ...SIZES.map((matches, size) => rowOf(String(matches), even[size])),
+  rowOf("adaptive, 5 to 100", adaptive),
+]);

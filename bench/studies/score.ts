@@ -1,0 +1,30 @@
+// How a method did over many studies.
+import type { Certainty } from "../../src/evidence/source.js";
+import type { Study } from "./generator.js";
+import { coverageOf, winnerIs } from "./trial.js";
+
+export interface Result {
+  study: Study;
+  certainty: Certainty;
+}
+
+export function meanOf<T>(items: readonly T[], value: (item: T) => number | boolean): number {
+  return items.reduce((sum: number, item) => sum + Number(value(item)), 0) / items.length;
+}
+
+export function percent(share: number): string {
+  return `${(100 * share).toFixed(1)}%`;
+}
+
+export function scoreOf(results: readonly Result[]) {
+  const ofKind = (...kinds: Study["kind"][]): Result[] => results.filter(({ study }) => kinds.includes(study.kind));
+  const coverage = (some: readonly Result[]): number =>
+    meanOf(some, ({ study, certainty }) => coverageOf(study, certainty));
+  return {
+    coverage: coverage(results),
+    steadyCoverage: coverage(ofKind("steady")),
+    wrongWinners: meanOf(results, ({ study, certainty }) => winnerIs(study, certainty.verdict) === "wrong"),
+    untiedWinners: meanOf(ofKind("steady", "noisy"), ({ certainty }) => certainty.verdict.kind === "winner"),
+    tiesCalled: meanOf(ofKind("tie"), ({ certainty }) => certainty.verdict.kind === "tie"),
+  };
+}

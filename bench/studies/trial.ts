@@ -1,0 +1,94 @@
+// Runs a generated study as a real one runs: its matches become records, and the product does the rest.
+import { evolveSchema } from "../../src/dynamics/registry.js";
+import { type AdaptivePlan, nextBatch, surveyPoint, verdictRule } from "../../src/evidence/adaptive.js";
+import { assess } from "../../src/evidence/certainty.js";
+import { createCollector } from "../../src/evidence/evidence.js";
+import { type Job, tableJobs } from "../../src/evidence/jobs.js";
+import type { Certainty, Verdict } from "../../src/evidence/source.js";
+import { playedSource } from "../../src/evidence/tables.js";
+import type { VerdictRule } from "../../src/evidence/verdict.js";
+import { type Random, stream } from "../../src/math/random.js";
+import type { RoundRecord } from "../../src/play/record.js";
+import { setupFrom } from "../setup.js";
+import { mirror, PAYOFFS, playMatch, ROUNDS, type Study } from "./generator.js";
+
+const EVOLVE = evolveSchema.parse({});
+const [R, S, T, P] = PAYOFFS;
+
+const ROUND_RECORDS = PAYOFFS.map(
+  (payoff, outcome): RoundRecord => ({
+    actions: [[outcome & 2, outcome & 1].map((defected) => (defected ? "defect" : "cooperate"))],
+    payoffs: [payoff, PAYOFFS[mirror(outcome)]],
+    measures: {},
+  }),
+);
+
+export interface Trial {
+  /** The mean number of matches a cell so far. */
+  played(): number;
+  /** Plays on until every cell has this many matches. */
+  playEvenly(matches: number): void;
+  /** Plays the next adaptive batch. False, and nothing is played, once the rule says to stop. */
+  playAdaptively(plan: AdaptivePlan): boolean;
+  assess(rule?: VerdictRule): Certainty;
+}
+
+/** A cell's k-th match is the same however the study is sampled. */
+export function trialOf(study: Study, draws: number): Trial {
+  const names = study.players.map((_, type) => `type-${type}`);
+  const setup = setupFrom({
+    game: { kind: "prisoners-dilemma", R, S, T, P },
+    horizon: { rounds: ROUNDS },
+    types: names.map((name) => ({ name })),
+  });
+  const collector = createCollector(setup);
+  const cells = new Map<string, { random: Random; played: number }>();
+  function play(jobs: Iterable<Job>): void {
+    for (const { members, match } of jobs) {
+      const group = members.join();
+      const cell = cells.get(group) ?? { random: stream("matches", study.name, group), played: 0 };
+      cells.set(group, cell);
+      if (match < cell.played) continue;
+      cell.played++;
+      const rounds = playMatch(study, members[0], members[1], cell.random).map((outcome) => ROUND_RECORDS[outcome]);
+      const seats = members.map((type) => names[type]);
+      collector.add({ group, match, source: "live", seats, roles: [], episodes: [{ rounds }], calls: [] });
+    }
+  }
+  return {
+    played: () => [...cells.values()].reduce((sum, { played }) => sum + played, 0) / cells.size,
+    playEvenly: (matches) => play(tableJobs(setup, matches)),
+    playAdaptively(plan) {
+      const evidence = collector.evidence();
+      const survey = surveyPoint(setup, evidence, EVOLVE, { ...plan, draws, seed: study.name });
+      const step = nextBatch(setup, evidence, [survey], plan);
+      if ("jobs" in step) play(step.jobs);
+      return "jobs" in step;
+    },
+    assess: (rule) => assess(playedSource(setup, collector.evidence()), EVOLVE, { draws, seed: study.name, ...rule }),
+  };
+}
+
+/** Plays adaptively to the end, and gives the final result with the mean matches a cell that it took. */
+export function runAdaptively(
+  study: Study,
+  plan: AdaptivePlan,
+  draws: number,
+): { certainty: Certainty; played: number } {
+  const trial = trialOf(study, draws);
+  trial.playEvenly(plan.matches);
+  while (trial.playAdaptively(plan));
+  return { certainty: trial.assess(verdictRule(plan.adaptive, plan.matches)), played: trial.played() };
+}
+
+/** Any winner is wrong in a true tie. */
+export function winnerIs(study: Study, { kind, types }: Verdict): "right" | "wrong" | "none" {
+  if (kind !== "winner") return "none";
+  return study.kind !== "tie" && types[0] === study.leaders[0] ? "right" : "wrong";
+}
+
+/** The share of the true payoffs that lie within their intervals. */
+export function coverageOf(study: Study, { payoffs: { low, high } }: Certainty): number {
+  const truth = study.matrix.flat();
+  return truth.filter((payoff, i) => low[i] <= payoff && payoff <= high[i]).length / truth.length;
+}
