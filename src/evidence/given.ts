@@ -2,6 +2,7 @@
 import { z } from "zod";
 import { decimalMark, filePath, label, numeric, whole } from "../input/fields.js";
 import { listed, quoted } from "../input/names.js";
+import { sum } from "../math/sums.js";
 import { InputError, type KeyPath } from "../support/errors.js";
 import { LIMITS, requireWithin } from "../support/limits.js";
 import { compositionRank } from "../table/compositions.js";
@@ -122,7 +123,7 @@ function requireOneEach(values: readonly unknown[], types: readonly string[], wh
 }
 
 function checkedGroups(groups: readonly GroupRow[], types: readonly string[]): readonly GroupRow[] {
-  const sizeOf = ({ counts }: GroupRow): number => counts.reduce((sum, count) => sum + count, 0);
+  const sizeOf = ({ counts }: GroupRow): number => sum(counts);
   const size = sizeOf(groups[0]);
   if (size < 2)
     throw new InputError("Counts are of the whole group, so they must add up to 2 or more.", [

@@ -1,6 +1,8 @@
 // Delimited text as cells, each row with its line.
 import { CsvError, parse } from "csv-parse/sync";
 import { InputError } from "../support/errors.js";
+import { requireWithin } from "../support/limits.js";
+import { lineAt } from "./text.js";
 
 export interface Row {
   /** The line of the file on which it starts, from 1. */
@@ -14,6 +16,13 @@ const DELIMITERS = ["\t", ";", "|", ","];
 export const NO_DELIMITER = "\0";
 const SAMPLE_ROWS = 100;
 export const MAX_COLUMNS = 20_000;
+const MAX_ROWS = 2_000_000;
+const MAX_LINE = 2 ** 22;
+
+/** Refuses more rows than memory can be relied on to hold. */
+export function requireRoom(rows: number, file: string): void {
+  if (rows > MAX_ROWS) requireWithin(rows, MAX_ROWS, `or more rows in ${file}`);
+}
 
 /** The delimiter under which the first rows score highest, with those rows. */
 export function sniff(text: string, file: string, score: (rows: Row[]) => number): { delimiter: string; rows: Row[] } {
@@ -42,6 +51,7 @@ export function eachRow(
   visit: (row: Row) => void,
   lastLine?: number,
 ): void {
+  requireShortLines(text, file);
   let line = 1;
   try {
     parse(text, {
@@ -67,6 +77,15 @@ export function eachRow(
         ? "a quote that opens in this row is never closed"
         : "the quotes in this row do not pair up";
     throw new InputError(`${file}:${line}: ${cause}.`);
+  }
+}
+
+/** The parser builds a whole row before anyone can count its cells. */
+function requireShortLines(text: string, file: string): void {
+  for (let start = 0; start + MAX_LINE < text.length; ) {
+    const end = text.lastIndexOf("\n", start + MAX_LINE);
+    if (end < start) throw new InputError(`${file}:${lineAt(text, start)}: this line is longer than 4 MiB.`);
+    start = end + 1;
   }
 }
 

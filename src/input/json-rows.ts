@@ -1,7 +1,7 @@
 // JSON Lines, or one JSON list of objects, as rows of cells.
 import { InputError } from "../support/errors.js";
 import { requireWithin } from "../support/limits.js";
-import { MAX_COLUMNS, type Row } from "./csv.js";
+import { MAX_COLUMNS, type Row, requireRoom } from "./csv.js";
 import { jsonTokens, parseJson } from "./json.js";
 import { quoted } from "./names.js";
 import { lineAt } from "./text.js";
@@ -27,7 +27,7 @@ export function jsonRows(text: string, file: string): { columns: string[]; rows:
       requireWithin(columns.size, MAX_COLUMNS, `columns in ${file}`);
       cells[column] = cell;
     }
-    rows.push({ line, cells });
+    requireRoom(rows.push({ line, cells }), file);
   }
   for (const row of rows) row.cells = Array.from({ length: columns.size }, (_, column) => row.cells[column] ?? "");
   return { columns: [...columns.keys()], rows };

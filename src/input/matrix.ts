@@ -2,10 +2,10 @@
 import { InputError } from "../support/errors.js";
 import { LIMITS, requireWithin } from "../support/limits.js";
 import { eachRow, type Row, sniff, splitCellHint, widthOf } from "./csv.js";
-import { quoted, tidy } from "./names.js";
+import { placesOf, quoted, tidy } from "./names.js";
 import { type DecimalMark, parseNumber } from "./number.js";
 import { shownPath } from "./paths.js";
-import { numberReader, type Sheet } from "./rows.js";
+import { isMissing, numberReader, type Sheet } from "./rows.js";
 import { readTextFile } from "./text.js";
 
 export interface NamedMatrix {
@@ -63,7 +63,7 @@ function withoutMargin(grid: readonly Row[]): Row[] {
 
 function matrixSheet(grid: readonly Row[], file: string, hint: string): Sheet {
   const start = headerIndex(grid);
-  const [header, ...rows] = grid.slice(start);
+  const [header, ...rows] = withoutRemarks(grid.slice(start));
   if (rows.length === 0 || widthOf(rows[0]) < 2) {
     throw new InputError(
       `${file} holds no table. It needs names in its first row and first column, and a payoff in each other cell.`,
@@ -87,6 +87,21 @@ function matrixSheet(grid: readonly Row[], file: string, hint: string): Sheet {
     throw new InputError(`${file}:${row.line}: ${cause}${payoffs >= columns.length ? hint : ""}`);
   }
   return { file, headerLine: header.line, columns, rows };
+}
+
+/** Drops last columns that hold words and no digit, and are named like no row. */
+function withoutRemarks([header, ...rows]: readonly Row[]): Row[] {
+  if (!header) return [];
+  const isRemarks = (column: number): boolean =>
+    placesOf(
+      header.cells[column] ?? "",
+      rows.map(({ cells }) => cells[0]),
+    ).length === 0 &&
+    rows.some(({ cells }) => /\p{L}/u.test(cells[column] ?? "") && !isMissing(cells[column])) &&
+    rows.every(({ cells }) => !/\d/.test(cells[column] ?? ""));
+  let end = widthOf(header);
+  while (end > 2 && isRemarks(end - 1)) end--;
+  return [header, ...rows].map(({ line, cells }) => ({ line, cells: cells.toSpliced(end, widthOf(header) - end) }));
 }
 
 /** The row that names the most of the rows below it; failing that, the last one above the payoffs. */

@@ -2,7 +2,7 @@
 import { InputError, type KeyPath } from "../support/errors.js";
 import { LIMITS } from "../support/limits.js";
 import { suggest } from "../support/suggest.js";
-import { eachRow, NO_DELIMITER, type Row, sniff, splitCellHint, widthOf } from "./csv.js";
+import { eachRow, NO_DELIMITER, type Row, requireRoom, sniff, splitCellHint, widthOf } from "./csv.js";
 import { jsonRows, looksLikeJson } from "./json-rows.js";
 import { folded, placesOf, quoted, tidy } from "./names.js";
 import { type DecimalMark, decimalMarkFor, numberProblem, parseNumber, readsTwoWays } from "./number.js";
@@ -92,23 +92,30 @@ function csvSheet(text: string, file: string, expected: readonly string[]): Shee
   const delimiter = header?.cells.length === 1 ? NO_DELIMITER : sample.delimiter;
   const columns = header?.cells.map(tidy) ?? [];
   const rows: Row[] = [];
-  let short: Row | undefined;
   eachRow(text, file, delimiter, (row) => {
     if (!header || row.line <= header.line) return;
     // Files joined end to end repeat their header.
-    if (row.cells[0] === header.cells[0] && columns.every((name, at) => folded(row.cells[at] ?? "") === folded(name)))
-      return;
-    if (widthOf(row) > columns.length) {
-      const cause = `this row has ${widthOf(row)} cells and the header has ${columns.length}.${splitCellHint(delimiter)}`;
-      throw new InputError(`${file}:${row.line}: ${cause}`);
-    }
-    short = row.cells.length < widthOf(header) ? row : undefined;
-    while (row.cells.length < columns.length) row.cells.push("");
-    rows.push(row);
+    const repeats =
+      row.cells[0] === header.cells[0] && columns.every((name, at) => folded(row.cells[at] ?? "") === folded(name));
+    if (!repeats) requireRoom(rows.push(row), file);
   });
-  if (short && !text.endsWith("\n"))
-    throw new InputError(`${file}:${short.line}: the file ends in the middle of this row.`);
+  const last = rows.at(-1);
+  if (header && last && last.cells.length < widthOf(header) && !text.endsWith("\n")) {
+    throw new InputError(`${file}:${last.line}: the file ends in the middle of this row.`);
+  }
+  const long = overlongRow(rows, columns.length, delimiter);
+  if (long) {
+    const cause = `this row has ${long.cells.length} cells and the header has ${columns.length}.`;
+    throw new InputError(`${file}:${long.line}: ${cause}${splitCellHint(delimiter)}`);
+  }
+  for (const { cells } of rows) while (cells.length < columns.length) cells.push("");
   return { file, headerLine: header?.line ?? 1, columns, rows };
+}
+
+/** Empty cells past the header's end are harmless, unless a split cell may have pushed them there. */
+function overlongRow(rows: readonly Row[], width: number, delimiter: string): Row | undefined {
+  const endsEmpty = delimiter === "," && rows.some(({ cells }) => cells.length === width && cells[width - 1] === "");
+  return rows.find((row) => row.cells.length > width && widthOf(row) >= (endsEmpty ? width : width + 1));
 }
 
 /** The first row that names the most expected columns; failing that, the first that is about as full as the rows below. */

@@ -1,6 +1,5 @@
 // Fits profiles: to a scenario's live types by probing them, or to the matches of a log or a snapshot.
 import { statSync } from "node:fs";
-import { join, resolve } from "node:path";
 import { countedFingerprints, type Fingerprint, fingerprintWarnings } from "../evidence/fingerprint/fingerprint.js";
 import { addMoves, type MovesByType } from "../evidence/fingerprint/moves.js";
 import { profileActions } from "../evidence/fingerprint/probe.js";
@@ -12,6 +11,7 @@ import { readSource } from "../scenario/source.js";
 import { paramsText } from "../scenario/sweep.js";
 import { openSnapshot } from "../snapshot/open.js";
 import { InputError } from "../support/errors.js";
+import { outDirOf } from "./places.js";
 import { type ProbeOptions, probeTypes, type Usage } from "./probing.js";
 
 export interface FingerprintOptions extends Omit<ProbeOptions, "out"> {
@@ -67,7 +67,7 @@ async function fromScenario(path: string, options: FingerprintOptions): Promise<
       notes.push(...log.notes, HELD_OUT);
       return { source: "log", fingerprints: logFingerprints(log), notes, warnings: log.warnings, usage: NO_CALLS };
     }
-    const out = resolve(options.out ?? join("snapshots", `${scenario.name}-fingerprint`));
+    const out = outDirOf(`${scenario.name}-fingerprint`, options.out);
     const probed = await probeTypes(basis.setup, { ...options, out });
     return { source: "probes", ...probed, notes: [...notes, ...probed.notes] };
   } catch (error) {

@@ -1,5 +1,4 @@
 // Pays for the probes and the held-out matches behind live types' fingerprints. Replies are stored and capped as in a run.
-import { join } from "node:path";
 import { type Fingerprint, fingerprintOf } from "../evidence/fingerprint/fingerprint.js";
 import { addMoves, type MovesByType, profileOf } from "../evidence/fingerprint/moves.js";
 import { heldOutMatch, probe, profileActions, reachableStates } from "../evidence/fingerprint/probe.js";
@@ -11,9 +10,12 @@ import type { Call } from "../play/record.js";
 import { checkSetup, liveTypesOf, type PlaySetup } from "../players/setup.js";
 import type { LiveType } from "../players/types.js";
 import { claimFolder } from "../snapshot/folder.js";
-import { LEDGER, REPLIES } from "../snapshot/layout.js";
 import { InputError } from "../support/errors.js";
 import { inOrder, upTo } from "../support/ordered.js";
+import { ledgerDirOf, storeDirOf } from "./places.js";
+import { askOf } from "./plays.js";
+import type { Progress } from "./progress.js";
+import type { RunResult } from "./run.js";
 
 export interface ProbeOptions extends Pick<GatewayOptions, "offline" | "maxCalls" | "maxUsd" | "signal" | "warn"> {
   out: string;
@@ -22,16 +24,10 @@ export interface ProbeOptions extends Pick<GatewayOptions, "offline" | "maxCalls
   samples: number;
   /** Held-out matches for each type. */
   matches: number;
-  /** Told what is about to be asked, before the first call. */
-  announce(message: string): void;
+  onProgress(progress: Progress): void;
 }
 
-export interface Usage {
-  calls: number;
-  cached: number;
-  invalid: number;
-  usd: number;
-}
+export type Usage = RunResult["usage"];
 
 interface Probed {
   fingerprints: Fingerprint[];
@@ -58,20 +54,17 @@ export async function probeTypes(given: PlaySetup, options: ProbeOptions): Promi
   profileActions(createGame(setup.game));
   const warnings = checkSetup(given);
   const states = reachableStates(setup).length;
-  const decisions = samples * states + matches * roundsPlayed(setup.horizon);
-  options.announce(
-    `Asking for ${decisions} decisions from each of ${types.map(({ name }) => name).join(", ")}. Replies are kept in ${options.store ?? out}.`,
-  );
+  const total = types.length * (samples * states + matches * roundsPlayed(setup.horizon));
 
   const folder = await claimFolder(out, options.warn);
   try {
     const gateway = await openGateway({
       ...options,
-      storeDir: options.store ?? join(out, REPLIES),
-      ledgerDir: join(out, LEDGER),
+      storeDir: storeDirOf(out, options.store, folder.previous),
+      ledgerDir: ledgerDirOf(out),
     });
     try {
-      const ask = gateway.askFor(setup.models);
+      const ask = reporting(askOf(gateway, setup), total, options);
       const fingerprints: Fingerprint[] = [];
       let invalid = 0;
       for (const type of types) {
@@ -93,6 +86,15 @@ export async function probeTypes(given: PlaySetup, options: ProbeOptions): Promi
   } finally {
     await folder.release();
   }
+}
+
+function reporting(ask: Ask, total: number, { onProgress }: ProbeOptions): Ask {
+  let done = 0;
+  return async (model, request, at) => {
+    const reply = await ask(model, request, at);
+    if (at.step === 0 && at.attempt === 0) onProgress({ stage: "Probing", unit: "decisions", done: ++done, total });
+    return reply;
+  };
 }
 
 async function probeType(

@@ -23,7 +23,7 @@ test.each([
   ["spaces and capitals", " NAME , Points\u00A0\n a , 0.5 \n模型,-2\n"],
   ["two files joined", "name,points\na,0.5\nname,points\n模型,-2\n"],
   ["a line break in a cell", 'name,note,points\na,"one,\ntwo ""2""",0.5\n模型,5" disk,-2\n'],
-  ["JSON Lines", '{"name":"a","points":0.50}\n\n{"points":"-2","name":"模型","constructor":{"x":1}}\n'],
+  ["JSON Lines", '{"name":"a","points":0.50,"cost":NaN}\n\n{"points":"-2","name":"模型","constructor":{"x":1}}\n'],
   ["a JSON list", '[\n {"name": "a",\n  "points": 0.5},\n {"name": "模型", "points": -2}\n]\n'],
 ])("reads %s", (_, text) => {
   expect(read(text)).toEqual([
@@ -76,6 +76,9 @@ test.each([
   ["name,points,total\na,10,10\nb,1", /^f:3: the file ends in the middle/],
   ["Title\nname,pionts\na,1\n", /^f:2: there is no column "points". Did you mean "pionts"/],
   ["name,points,points\na,1,2\n", /^f:1: columns 2 and 3 are both named "points"/],
+  ["name,points,note\na,1,\nb,0,5,\n", /^f:3: this row has 4 cells and the header has 3/],
+  [`name,points\n${",".repeat(5e6)}`, /^f:2: this line is longer than 4 MiB/],
+  ['{"name":"a","points":NaN}', /^f:1: in column "points", "NaN" is not a number/],
   ["name,points\n", /no rows below its header/],
   [" \n", /is empty/],
   ['{"name":"a","points":1}\n{"name":"b",\n', /^f:2: this is not valid JSON/],

@@ -5,6 +5,8 @@ import { blocks, bullets, paragraph, printable, tableLines } from "../../report/
 import { dollars, percent } from "../../report/words/numbers.js";
 import { parseOverride } from "../../scenario/source.js";
 import type { Fingerprints } from "../../study/fingerprint.js";
+import { progressBar } from "../progress.js";
+import { loadEnv } from "../scenario.js";
 import { amountFlag, interruption, outputStyle, print, repeatedFlag, warn, wholeFlag } from "../terminal.js";
 
 interface Flags {
@@ -45,24 +47,27 @@ export function register(program: Command): void {
     .option("--max-usd <x>", "stop before the folder has spent more dollars than this", amountFlag)
     .option("--json", "print JSON")
     .addHelpText("after", EXAMPLE)
-    .action(async (path: string, { save, set = [], json, ...flags }: Flags) => {
-      const { fitFingerprints } = await import("../../study/fingerprint.js");
-      const { requireSavable, saveProfiles } = await import("../../study/profiles-file.js");
-      if (save !== undefined) requireSavable(save);
-      const announce = (message: string): void => console.error(printable(message));
-      const result = await fitFingerprints(path, {
-        ...flags,
-        overrides: set.map(parseOverride),
-        signal: interruption(),
-        warn,
-        announce,
-      });
-      await print(`${json ? JSON.stringify(result) : textOf(result)}\n`);
-      for (const warning of result.warnings) warn(printable(warning));
-      if (save === undefined) return;
-      await saveProfiles(save, result);
-      announce(`Saved ${save}. Use it in a scenario with  types: [{ file: ${save} }]`);
-    });
+    .action(fingerprintCommand);
+}
+
+async function fingerprintCommand(path: string, { save, set = [], json, ...flags }: Flags): Promise<void> {
+  loadEnv(path);
+  const { fitFingerprints } = await import("../../study/fingerprint.js");
+  const { requireSavable, saveProfiles } = await import("../../study/profiles-file.js");
+  if (save !== undefined) requireSavable(save);
+  const overrides = set.map(parseOverride);
+  const bar = progressBar();
+  const warnNow = (message: string): void => {
+    bar.clear();
+    warn(printable(message));
+  };
+  const options = { ...flags, overrides, signal: interruption(), warn: warnNow, onProgress: bar.update };
+  const result = await fitFingerprints(path, options).finally(bar.stop);
+  // Saved first, so that a reader who closes the pipe early does not lose the file.
+  if (save !== undefined) await saveProfiles(save, result);
+  await print(`${json ? JSON.stringify(result) : textOf(result)}\n`);
+  for (const warning of result.warnings) warnNow(warning);
+  if (save !== undefined) console.error(`Saved ${save}. Use it in a scenario with  types: [{ file: ${save} }]`);
 }
 
 function rowOf({ name, profile, thin, nearest, heldOut }: Fingerprint): string[] {
@@ -85,7 +90,10 @@ function textOf({ source, fingerprints, notes, usage }: Fingerprints): string {
     source === "probes" ? [`${usage.calls} calls, ${usage.cached} stored replies, ${dollars(usage.usd)}.`] : [];
   return blocks(
     paragraph("Fitted profiles: stand-ins that assume one round of memory", style, "bold"),
-    tableLines({ headings: ["type", ...PROFILE_STATES, "error", "nearest"], rows: fingerprints.map(rowOf) }, style),
+    tableLines(
+      { labels: 1, columns: ["type", ...PROFILE_STATES, "error", "nearest"], rows: fingerprints.map(rowOf) },
+      style,
+    ),
     bullets([...key, ...notes, ...spending], style),
   );
 }

@@ -1,5 +1,6 @@
 // How well a profile foresees matches that it was not fitted to, and whether knowing more would foresee them better.
 // A match is always held out whole, since its rounds are not independent.
+import { sum } from "../../math/sums.js";
 import { profileChances } from "../../players/scripted/profile.js";
 import { PROFILE_STATES } from "../../players/type-schema.js";
 import type { FullProfile, Move } from "./moves.js";
@@ -42,29 +43,37 @@ export const LEAST_MATCHES = 5;
  */
 export function checkProfile(matches: readonly Move[][], probed?: FullProfile): Check | undefined {
   if (matches.length < (probed ? 1 : 2)) return undefined;
-  const refitted = leaveOneOut(
-    matches,
-    ({ state }) => state,
-    () => 0.5,
-  );
+  const byState = ({ state }: Move): string => state;
+  const refitted = leaveOneOut(matches, byState, () => [0.5, 1]);
   const chances = probed && profileChances(probed);
   const own = chances
     ? matches.map((moves) => moves.map(({ state }) => chances[PROFILE_STATES.indexOf(state)]))
     : refitted;
-  const rivals = Object.entries(RIVALS).map(([knowing, extra]) => {
-    const forecasts = leaveOneOut(
+  const refined = (extra: (beyond: Move["beyond"]) => unknown): Forecasts =>
+    leaveOneOut(
       matches,
       ({ state, beyond }) => `${state} ${extra(beyond)}`,
-      (match, at) => refitted[match][at],
+      (match, at) => [refitted[match][at], 1],
     );
-    return { knowing, forecasts, gain: clearGain(matches, forecasts, refitted) };
+  // Refining also sharpens a forecast, so rivals are set against one that was refined with nothing.
+  const base = refined(() => "");
+  const rivals = Object.entries(RIVALS).map(([knowing, extra]) => {
+    const forecasts = refined(extra);
+    return { knowing, forecasts, gain: clearGain(matches, forecasts, base) };
   });
-  rivals.push({
-    knowing: "how it plays in whole matches rather than in probes",
-    forecasts: refitted,
-    gain: clearGain(matches, refitted, own),
-  });
-  const best = rivals.reduce((a, b) => (b.gain > a.gain ? b : a));
+  let best = rivals.reduce((a, b) => (b.gain > a.gain ? b : a));
+  if (probed && best.gain === 0) {
+    // Matches outnumber probes and so foresee better anyway. The two differ only if adding the probes does harm.
+    const pooled = leaveOneOut(matches, byState, (match, at) => {
+      const [times, seen] = probed[matches[match][at].state];
+      return [times + 0.5, seen + 1];
+    });
+    best = {
+      knowing: "how it plays in whole matches rather than in probes",
+      forecasts: refitted,
+      gain: clearGain(matches, refitted, pooled),
+    };
+  }
   return {
     matches: matches.length,
     moves: own.flat().length,
@@ -74,11 +83,11 @@ export function checkProfile(matches: readonly Move[][], probed?: FullProfile): 
   };
 }
 
-/** Foresees each move from the other matches' moves in the same context, and one imagined move at the `prior` chance. */
+/** Foresees each move from the other matches' moves in the same context, added to the `prior` counts. */
 function leaveOneOut(
   matches: readonly Move[][],
   contextOf: (move: Move) => string,
-  prior: (match: number, at: number) => number,
+  prior: (match: number, at: number) => [times: number, seen: number],
 ): Forecasts {
   const tally = (moves: readonly Move[]): Map<string, [number, number]> => {
     const counts = new Map<string, [number, number]>();
@@ -95,7 +104,8 @@ function leaveOneOut(
       const [[times, seen], [ownTimes, ownSeen]] = [everywhere, here].map(
         (counts) => counts.get(contextOf(move)) as [number, number],
       );
-      return (times - ownTimes + prior(match, at)) / (seen - ownSeen + 1);
+      const [priorTimes, priorSeen] = prior(match, at);
+      return (times - ownTimes + priorTimes) / (seen - ownSeen + priorSeen);
     });
   });
 }
@@ -121,10 +131,6 @@ function errorsOf(matches: readonly Move[][], forecasts: Forecasts): { error: nu
     moves.map(({ cooperated }, at) => Math.abs(Number(cooperated) - forecasts[match][at])),
   );
   return { error: mean(gaps.map((gap) => (Math.sign(gap - 0.5) + 1) / 2)), brier: mean(gaps.map((gap) => gap ** 2)) };
-}
-
-function sum(values: readonly number[]): number {
-  return values.reduce((total, value) => total + value, 0);
 }
 
 function mean(values: readonly number[]): number {

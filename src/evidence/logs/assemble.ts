@@ -43,13 +43,16 @@ export function assembleMatches(file: LogFile): MatchRows[] {
       else if (before?.round === number - 1) matches[matches.length - 1].rows.push(row);
       else {
         const cause = before
-          ? `follows round ${before.round} of the same players on line ${before.row.line}`
-          : `has no round ${first} of the same players before it`;
+          ? `follows their round ${before.round} on line ${before.row.line}`
+          : `has no round ${first} before it`;
         const hint =
           file.match.length === 0
             ? " If matches interleave, name the columns that tell them apart in columns.match."
             : "";
-        throw new InputError(`${sheet.file}:${row.line}: round ${number} ${cause}.${hint}`);
+        const players = file.players.map((parts) => quoted(parts.map((column) => row.cells[column]).join("/")));
+        throw new InputError(
+          `${sheet.file}:${row.line}: round ${number} of ${players.join(" with ")} ${cause}.${hint}`,
+        );
       }
     });
   }

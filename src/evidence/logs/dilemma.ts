@@ -1,5 +1,6 @@
 // What a log's rounds reveal of the game, which the log itself does not name.
 import { folded, quoted } from "../../input/names.js";
+import { sum } from "../../math/sums.js";
 import type { Action, RoundRecord } from "../../play/record.js";
 import type { Outcome } from "./rounds.js";
 
@@ -52,7 +53,6 @@ function allAbove(high: readonly number[], low: readonly number[]): boolean | un
 
 /** Each outcome as a round of a match record, with the measures that can be known without the rules. */
 export function roundRecords(outcomes: readonly Outcome[], cooperate: Action | undefined): RoundRecord[] {
-  const sum = (values: readonly number[]): number => values.reduce((total, value) => total + value, 0);
   const payoffsWhen = (agreed: boolean): number[] =>
     outcomes.filter((outcome) => agrees(outcome) === agreed).flatMap(({ payoffs }) => payoffs);
   const coordinates = cooperate === undefined && allAbove(payoffsWhen(true), payoffsWhen(false));

@@ -1,13 +1,13 @@
 // The actions and payoffs in a log's rows.
-import { listed, quoted, tidy } from "../../input/names.js";
+import { quoted } from "../../input/names.js";
 import { parseNumber } from "../../input/number.js";
-import { cellError, isMissing, numberReader, type Row } from "../../input/rows.js";
+import { cellError, numberReader, type Row } from "../../input/rows.js";
 import type { Action } from "../../play/record.js";
 import { InputError } from "../../support/errors.js";
-import { suggest } from "../../support/suggest.js";
+import { givenLabel, type Label, labelsOf, strayLabels } from "./labels.js";
 import type { SeatedRows } from "./naming.js";
 import type { LogSpec } from "./schema.js";
-import { cellKey, type LogFile } from "./select.js";
+import type { LogFile } from "./select.js";
 
 /** One way that a round went. Lists run over seats, and `actions` is empty when the log has none. */
 export interface Outcome {
@@ -34,118 +34,37 @@ export interface Rounds {
   cooperate?: Action;
 }
 
-/** An action below this share of all moves, beside two common ones, is more likely a slip than a choice. */
-const RARE = 0.02;
-
 export function readRounds(spec: LogSpec, seated: readonly SeatedRows[], warnings: string[]): Rounds {
   const labels = labelsOf(seated);
   const cooperate = spec.cooperate === undefined ? undefined : givenLabel(spec.cooperate, labels);
   const allowed = cooperate && [cooperate, ...labels.filter((label) => label !== cooperate)].slice(0, 2);
   if (!allowed) warnings.push(...strayLabels(labels));
-  const outcomes: Outcome[] = [];
-  const known = new Map<string, number>();
-  const readers = new Map<LogFile, SeatReader>();
+  const outcomes = new Map<string, Outcome & { index: number }>();
+  const readers = new Map<LogFile, RowReader>();
   const unreadable: string[] = [];
   const matches = seated.map(({ file, rows, seats }): LoggedMatch => {
-    const read = readers.get(file) ?? seatReader(file, labels, allowed, spec);
+    const read = readers.get(file) ?? rowReader(file, seatReader(file, labels, allowed, spec), outcomes);
     readers.set(file, read);
     const place = `${file.sheet.file}:${rows[0].line}`;
     const rounds: number[] = [];
     for (const row of rows) {
-      const moves = seats.map((_, seat) => read(row, seat));
-      const problem = moves.find((move) => move instanceof InputError);
-      if (problem && spec.unreadable === "error") {
-        throw new InputError(`${problem.message} Mend the row, or set log.unreadable to end-match.`);
+      const result = read(row);
+      if (typeof result === "number") {
+        rounds.push(result);
+        continue;
       }
-      if (problem) {
-        unreadable.push(
-          `${problem.message} Its match ends before it, and ${rows.length - rounds.length} of its rows are left out.`,
-        );
-        return {
-          seats,
-          place,
-          rounds,
-          failed: moves.flatMap((move, seat) => (move instanceof InputError ? [seat] : [])),
-        };
-      }
-      const sound = moves as Move[];
-      const key = JSON.stringify(sound);
-      if (!known.has(key)) {
-        known.set(key, outcomes.length);
-        outcomes.push({
-          actions: sound.flatMap(({ action }) => action ?? []),
-          payoffs: sound.map(({ payoff }) => payoff),
-          place: `${file.sheet.file}:${row.line}`,
-        });
-      }
-      rounds.push(known.get(key) as number);
+      if (spec.unreadable === "error")
+        throw new InputError(`${result.problem} Mend the row, or set log.unreadable to end-match.`);
+      unreadable.push(
+        `${result.problem} Its match ends before it, and ${rows.length - rounds.length} of its rows are left out.`,
+      );
+      return { seats, place, rounds, failed: result.failed };
     }
     return { seats, place, rounds };
   });
   for (const message of unreadable) warnings.push(message);
-  if (outcomes.length === 0) throw new InputError(`No round of the log can be read. ${unreadable[0]}`);
-  return { outcomes, matches, cooperate: cooperate?.action };
-}
-
-/** One action, with every way that the log spells it. */
-interface Label {
-  action: Action;
-  spellings: string[];
-  count: number;
-  place: string;
-}
-
-/** From the commonest down. */
-function labelsOf(matches: readonly SeatedRows[]): Label[] {
-  const [byKey, bySpelling] = [new Map<string, Label>(), new Map<string, Label>()];
-  for (const { file, rows } of matches) {
-    for (const { cells, line } of rows) {
-      for (const column of file.actions) {
-        const cell = cells[column];
-        let label = bySpelling.get(cell);
-        if (!label) {
-          // "None" is a choice in a game of all or nothing.
-          if (isMissing(cell) && cell.toLowerCase() !== "none") continue;
-          label = byKey.get(cellKey(cell)) ?? {
-            action: parseNumber(cell) ?? tidy(cell),
-            spellings: [],
-            count: 0,
-            place: `${file.sheet.file}:${line}`,
-          };
-          label.spellings.push(cell);
-          byKey.set(cellKey(cell), label);
-          bySpelling.set(cell, label);
-        }
-        label.count++;
-      }
-    }
-  }
-  return [...byKey.values()].sort((a, b) => b.count - a.count);
-}
-
-function givenLabel(name: string, labels: readonly Label[]): Label {
-  const label = labels.find(({ spellings }) => cellKey(spellings[0]) === cellKey(name));
-  if (label) return label;
-  const hint =
-    labels.length === 0
-      ? "Name the columns of the actions in columns.actions."
-      : suggest(
-          name,
-          labels.map(({ action }) => String(action)),
-        );
-  throw new InputError(`No player takes the action ${quoted(name)}. ${hint}`, ["log", "cooperate"]);
-}
-
-function strayLabels(labels: readonly Label[]): string[] {
-  const moves = labels.reduce((sum, { count }) => sum + count, 0);
-  const stray = labels.slice(2).filter(({ action, count }) => typeof action === "string" && count < RARE * moves);
-  if (stray.length === 0) return [];
-  const shown = stray.map(
-    ({ action, count, place }) => `${quoted(String(action))} (${count} of ${moves} moves, first at ${place})`,
-  );
-  return [
-    `Rare actions may be failed replies, and their rounds count as played: ${listed(shown, 5)}. With log.cooperate set, they are unreadable rows.`,
-  ];
+  if (outcomes.size === 0) throw new InputError(`No round of the log can be read. ${unreadable[0]}`);
+  return { outcomes: [...outcomes.values()], matches, cooperate: cooperate?.action };
 }
 
 interface Move {
@@ -154,6 +73,38 @@ interface Move {
 }
 
 type SeatReader = (row: Row, seat: number) => Move | InputError;
+
+/** Gives the index of a row's outcome, or why it has none. */
+type RowReader = (row: Row) => number | { problem: string; failed: number[] };
+
+/** New outcomes are added to `outcomes`. Most rows repeat an earlier one's cells, and are not read again. */
+function rowReader(file: LogFile, readSeat: SeatReader, outcomes: Map<string, Outcome & { index: number }>): RowReader {
+  const columns = [...file.actions, ...file.payoffs];
+  const known = new Map<string, number>();
+  return (row) => {
+    const cells = columns.map((column) => row.cells[column]).join("\0");
+    const index = known.get(cells);
+    if (index !== undefined) return index;
+    const results = file.payoffs.map((_, seat) => readSeat(row, seat));
+    const error = results.find((result) => result instanceof InputError);
+    if (error)
+      return {
+        problem: error.message,
+        failed: results.flatMap((result, seat) => (result instanceof InputError ? [seat] : [])),
+      };
+    const moves = results as Move[];
+    const key = JSON.stringify(moves);
+    const outcome = outcomes.get(key) ?? {
+      index: outcomes.size,
+      actions: moves.flatMap(({ action }) => action ?? []),
+      payoffs: moves.map(({ payoff }) => payoff),
+      place: `${file.sheet.file}:${row.line}`,
+    };
+    outcomes.set(key, outcome);
+    known.set(cells, outcome.index);
+    return outcome.index;
+  };
+}
 
 function seatReader(
   file: LogFile,

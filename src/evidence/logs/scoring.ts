@@ -1,4 +1,6 @@
 // How much each of a log's rounds counts, under the horizon that it was played with or under another.
+
+import { sum } from "../../math/sums.js";
 import { type HorizonSpec, restWeight, roundWeights } from "../../play/horizon.js";
 import { InputError } from "../../support/errors.js";
 import type { LoggedMatch } from "./rounds.js";
@@ -24,7 +26,7 @@ export function playedHorizon(
   if (!stated) return new Set(lengths).size === 1 ? { rounds: lengths[0] } : undefined;
   const { rounds, continuation } = stated;
   if (continuation !== undefined) {
-    const mean = lengths.reduce((sum, length) => sum + length, 0) / lengths.length;
+    const mean = sum(lengths) / lengths.length;
     // Lengths are geometric, with mean 1/(1-d) and deviation sqrt(d)/(1-d).
     if (Math.abs(mean * (1 - continuation) - 1) > STRAY * Math.sqrt(continuation / lengths.length)) {
       warnings.push(

@@ -43,7 +43,9 @@ describe("matches", () => {
       [1, 1],
       [5],
     ]);
-    expect(() => logOf([x[0], y[0], x[1], y[1]])).toThrow(/log.csv:5: round 2 follows round 2 .*columns.match/);
+    expect(() => logOf([x[0], y[0], x[1], y[1]])).toThrow(
+      /log.csv:5: round 2 .* follows their round 2 .*columns.match/,
+    );
   });
 
   test("several files, in either format, by glob", () => {
@@ -151,8 +153,8 @@ describe("rows that cannot be read", () => {
     ["two,a,b,F,F,1,1", /log.csv:5: in column "round"/],
     ["2.5,a,b,F,F,1,1", /log.csv:5: .*not a round's number/],
     ["2,,b,F,F,1,1", /log.csv:5: in column "p1", the cell is empty/],
-    ["", /log.csv:6: round 3 follows round 1 of the same players on line 4/],
-    ["2,a,c,F,F,1,1", /log.csv:6: round 3 follows round 1/],
+    ["", /log.csv:6: round 3 of "a" with "b" follows their round 1 on line 4/],
+    ["2,a,c,F,F,1,1", /log.csv:6: round 3 .* follows their round 1/],
   ])("are named (%j)", (row, message) => {
     expect(() => logOf(ROWS.with(3, row))).toThrow(message);
   });
