@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { flag, numeric, whole } from "../input/fields.js";
-import { type Decision, gameKind, type Moves } from "./game.js";
+import { type Decision, gameKind } from "./game.js";
 
 const schema = z.strictObject({
   kind: z.literal("beauty-contest").describe("The number closest to p times the group's mean or median wins."),
@@ -42,13 +42,38 @@ function asFraction(value: number): string | number {
   return value;
 }
 
-export const beautyContest = gameKind(schema, ({ kind, players, p, statistic, prize, sizeTold }) => {
-  function centreOf([numbers]: Moves): number {
-    // Sorted for the mean too, so that its last bit does not depend on the seating.
-    const sorted = Float64Array.from(numbers as number[]).sort();
-    if (statistic === "median") return (sorted[(players - 1) >> 1] + sorted[players >> 1]) / 2;
-    return sorted.reduce((sum, number) => sum + number, 0) / players;
+// A table of large groups scores millions of rounds, so these three are plain loops.
+
+function meanOf(numbers: readonly number[]): number {
+  let sum = 0;
+  for (let i = 0; i < numbers.length; i++) sum += numbers[i];
+  return sum / numbers.length;
+}
+
+function medianOf(numbers: readonly number[]): number {
+  const sorted = numbers.slice();
+  for (let i = 1; i < sorted.length; i++) {
+    const number = sorted[i];
+    let place = i;
+    for (; place > 0 && sorted[place - 1] > number; place--) sorted[place] = sorted[place - 1];
+    sorted[place] = number;
   }
+  return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
+}
+
+function prizes(numbers: readonly number[], target: number, prize: number): number[] {
+  let closest = Infinity;
+  for (let i = 0; i < numbers.length; i++) closest = Math.min(closest, Math.abs(numbers[i] - target));
+  let winners = 0;
+  for (let i = 0; i < numbers.length; i++) if (Math.abs(numbers[i] - target) <= closest + TIE) winners++;
+  const won = new Array<number>(numbers.length);
+  for (let i = 0; i < numbers.length; i++)
+    won[i] = Math.abs(numbers[i] - target) <= closest + TIE ? prize / winners : 0;
+  return won;
+}
+
+export const beautyContest = gameKind(schema, ({ kind, players, p, statistic, prize, sizeTold }) => {
+  const centreOf = statistic === "mean" ? meanOf : medianOf;
   return {
     kind,
     players,
@@ -58,20 +83,16 @@ export const beautyContest = gameKind(schema, ({ kind, players, p, statistic, pr
     stages: 1,
     range: [0, prize],
     decision: () => NUMBER,
-    payoffs(moves) {
-      const target = p * centreOf(moves);
-      const distances = moves[0].map((number) => Math.abs(Number(number) - target));
-      const winning = Math.min(...distances) + TIE;
-      const winners = distances.filter((distance) => distance <= winning).length;
-      return distances.map((distance) => (distance <= winning ? prize / winners : 0));
+    payoffs([numbers]) {
+      return prizes(numbers as number[], p * centreOf(numbers as number[]), prize);
     },
     ownMeasures: (_, number) => ({ response: Number(number) }),
     levelK: (level) => Math.min(100, 50 * p ** level),
     wording: {
       phrases: phrases(statistic, sizeTold),
       facts: () => ({ p: asFraction(p), prize }),
-      report(moves) {
-        const centre = centreOf(moves);
+      report([numbers]) {
+        const centre = centreOf(numbers as number[]);
         return { centre: Number(centre.toFixed(2)), target: Number((p * centre).toFixed(2)) };
       },
     },

@@ -4,6 +4,7 @@ import { z } from "zod";
 import { flag, probability, whole } from "../input/fields.js";
 import { stream } from "../math/random.js";
 
+export const DEFAULT_CAP = 30;
 const MOST_ROUNDS = 1_000_000;
 const PATHS = ["rising", "falling", "random"] as const;
 
@@ -22,7 +23,7 @@ export const horizonSchema = z
       .union([flag(), chance], { error: "It must be true, false, a probability from 0 to 1, or a path's name." })
       .default(true)
       .describe("Whether players are told the horizon. A probability or a path is stated to them in its place."),
-    cap: whole(1, MOST_ROUNDS).default(30).describe("Rounds that models play under a constant continuation."),
+    cap: whole(1, MOST_ROUNDS).default(DEFAULT_CAP).describe("Rounds that models play under a constant continuation."),
   })
   .superRefine(({ rounds, continuation, told }, context) => {
     const refuse = (key: string, message: string): void => context.addIssue({ code: "custom", path: [key], message });

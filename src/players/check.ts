@@ -3,7 +3,7 @@ import { choicesOf } from "../games/decisions.js";
 import type { Game } from "../games/game.js";
 import { createGame } from "../games/registry.js";
 import { checkModelUse } from "../models/config.js";
-import { restWeight, roundsPlayed } from "../play/horizon.js";
+import { constantContinuation, DEFAULT_CAP, restWeight, roundsPlayed } from "../play/horizon.js";
 import { InputError } from "../support/errors.js";
 import { suggest } from "../support/suggest.js";
 import { automatonOf } from "./automaton.js";
@@ -76,6 +76,11 @@ export function checkSetup(setup: PlaySetup): string[] {
   if (horizon.continuation === undefined && roundsPlayed(horizon) < game.stages) {
     warnings.push(
       `Only the first ${roundsPlayed(horizon)} of ${game.stages} games are played. Set "horizon.rounds: ${game.stages}" for all.`,
+    );
+  }
+  if (horizon.cap !== DEFAULT_CAP && constantContinuation(horizon) === undefined) {
+    warnings.push(
+      '"horizon.cap" has no effect without a constant "continuation". "horizon.rounds" sets a fixed length.',
     );
   }
   if (isLive) warnings.push(...horizonWarnings(setup));

@@ -126,6 +126,15 @@ test("warns when the rounds past the cap carry over 5% of a model's payoff", () 
   expect(warnings(0.91, [{ strategy: "grim" }])).toEqual([]);
 });
 
+test.each([
+  [{ horizon: { cap: 10 } }, /no effect/],
+  [{ game: { kind: "prisoners-dilemma", T: 7 } }, /T > R > P > S/],
+  [{ game: { kind: "guessing" } }, /first 1 of 16 games/],
+  [{ horizon: { rounds: 2 }, memory: { feedback: false }, types: [{ strategy: "grim" }] }, /grim sees every move/],
+])("warns of %j", (keys, warning) => {
+  expect(checkSetup(setupOf(keys))).toEqual([expect.stringMatching(warning)]);
+});
+
 test("notes state the cap, and that profiles are stand-ins with thin states", () => {
   const notes = setupNotes(
     setupOf({ horizon: { continuation: 0.5, cap: 12 }, types: [{}, { name: "p", profile: PROFILE }] }),
