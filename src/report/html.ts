@@ -1,13 +1,16 @@
 import { join } from "node:path";
 import { writeAtomically } from "../snapshot/disk.js";
 import type { Detail, Snapshot } from "../snapshot/format.js";
-import { summaryText } from "./terminal/summary.js";
+import { REPORT } from "../snapshot/layout.js";
+import { BUDGET, type Budget, carry } from "./carry.js";
+import { localSource } from "./local.js";
+import { pageOf } from "./page/document.js";
 
-/** Writes `report.html` into the snapshot, and gives its path. */
-export async function writeReport(snapshot: Snapshot, _detail: Detail): Promise<string> {
-  const path = join(snapshot.dir, "report.html");
-  const text = await summaryText(snapshot, { colour: false, width: 100 });
-  const escaped = text.replaceAll("&", "&amp;").replaceAll("<", "&lt;");
-  await writeAtomically(path, `<!doctype html><meta charset="utf-8"><title>deme</title><pre>${escaped}</pre>\n`);
+/** Writes the explorer into the snapshot as one file that needs nothing else, and gives its path. */
+export async function writeReport(snapshot: Snapshot, detail: Detail, budget: Budget = BUDGET): Promise<string> {
+  const source = await localSource(snapshot, detail, budget.shares);
+  const { pieces, study } = await carry(snapshot, source, budget);
+  const path = join(snapshot.dir, REPORT);
+  await writeAtomically(path, await pageOf({ ...source, study }, pieces));
   return path;
 }

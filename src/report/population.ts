@@ -1,11 +1,13 @@
 import type { Trajectory } from "../dynamics/evolution.js";
 import type { Manifest, TypeInfo } from "../snapshot/format.js";
+import { typeColours } from "./plots/colour.js";
 
 /** The types of a run in the order of `shares`: rows, then columns when there are two populations. */
 export interface Cast {
   types: TypeInfo[];
   /** What to call each type. Between two populations a name that both use says which one it is in. */
   names: string[];
+  colours: string[];
   /** The type indices of each population. */
   populations: number[][];
 }
@@ -21,6 +23,7 @@ export function castOf({ types, columnTypes = [] }: Pick<Manifest, "types" | "co
     names: all.map(({ name }, type) =>
       shared.has(name) ? `${name} (${type < types.length ? "row" : "column"})` : name,
     ),
+    colours: typeColours(all),
     populations: [indices.slice(0, types.length), indices.slice(types.length)].filter((members) => members.length > 0),
   };
 }

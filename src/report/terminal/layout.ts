@@ -1,5 +1,5 @@
 // Text for a terminal. Names and replies come from outside, so everything passes through `printable` on its way out.
-import type { TextTable } from "../words/evidence.js";
+import type { PlainTable } from "../../analysis/section.js";
 
 export interface Style {
   colour: boolean;
@@ -56,16 +56,16 @@ export function bullets(items: readonly string[], style: Style): string[] {
   );
 }
 
-/** A table that is wider than the terminal goes on below, with its first column repeated. */
-export function tableLines({ headings, rows }: TextTable, style: Style): string[] {
+/** A table that is wider than the terminal goes on below, with the columns that name its rows repeated. */
+export function tableLines({ columns: headings, labels, rows }: Omit<PlainTable, "title">, style: Style): string[] {
   const cells = [headings, ...rows].map((row) => row.map(printable));
   const widths = headings.map((_, column) => cells.reduce((most, row) => Math.max(most, columnsOf(row[column])), 0));
   const panels: number[][] = [];
   let room = 0;
-  for (let column = 1; column < headings.length; column++) {
+  for (let column = labels; column < headings.length; column++) {
     if (widths[column] + 2 > room) {
-      panels.push([0]);
-      room = style.width - widths[0];
+      panels.push([...widths.keys()].slice(0, labels));
+      room = widths.slice(0, labels).reduce((left, width) => left - width - 2, style.width + 2);
     }
     panels[panels.length - 1].push(column);
     room -= widths[column] + 2;
@@ -74,11 +74,15 @@ export function tableLines({ headings, rows }: TextTable, style: Style): string[
     ...(panel > 0 ? [""] : []),
     ...cells.map((row, place) => {
       const line = columns
-        .map((column) => padded(row[column], widths[column], column > 0 ? "right" : "left"))
+        .map((column) => padded(row[column], widths[column], column >= labels ? "right" : "left"))
         .join("  ");
       return paint(line.trimEnd(), place === 0 ? "dim" : undefined, style);
     }),
   ]);
+}
+
+export function titledTable(table: PlainTable, style: Style): string[] {
+  return [...paragraph(table.title, style, "bold"), ...tableLines(table, style)];
 }
 
 /** Joins the blocks that have lines, with an empty line between them. */

@@ -1,15 +1,24 @@
+import type { PlainTable } from "../../analysis/section.js";
 import type { Snapshot, StoredPoint } from "../../snapshot/format.js";
 import { companyText, fewerTypesText, fixationOf, largest, type PayoffGrid, payoffGrids } from "../payoffs.js";
 import { castOf, POPULATION_NAMES, peakOf } from "../population.js";
+import { MEASURE_NOTE, measureTables, WEIGHTED_NOTE } from "../words/measures.js";
 import { count, decimal } from "../words/numbers.js";
 import { settingText } from "../words/phrases.js";
 import { pointSentences, sharesTable } from "../words/point.js";
 import { structureLists } from "../words/structure.js";
 import { chartLines, MOST_LINES } from "./chart.js";
-import { blocks, bullets, paragraph, type Style, tableLines } from "./layout.js";
+import { blocks, bullets, paragraph, type Style, tableLines, titledTable } from "./layout.js";
 
 const MOST_TYPES = 26;
 const MOST_COLUMNS = 12;
+export const MOST_MEASURED = 60;
+
+export function measureBlocks(tables: readonly PlainTable[], weighted: boolean, style: Style): string[][] {
+  const hasErrors = tables.some(({ rows }) => rows.flat().some((cell) => cell.includes(" ±")));
+  const notes = [...(hasErrors ? [MEASURE_NOTE] : []), ...(weighted ? [WEIGHTED_NOTE] : [])];
+  return [...tables.map((table) => titledTable(table, style)), notes.flatMap((note) => paragraph(note, style, "dim"))];
+}
 
 function payoffLines(grid: PayoffGrid, labels: string[], marks: string[], style: Style): string[] {
   const drawn = grid.cells[0][0].interval !== undefined;
@@ -23,7 +32,7 @@ function payoffLines(grid: PayoffGrid, labels: string[], marks: string[], style:
   return [
     ...paragraph(`Payoffs${whose} per round${drawn ? ", with 90% intervals" : ""}`, style, "bold"),
     ...tableLines(
-      { headings: ["against", ...grid.columns.map((members) => companyText(members, marks))], rows },
+      { labels: 1, columns: ["against", ...grid.columns.map((members) => companyText(members, marks))], rows },
       style,
     ),
     ...(grid.omitted ? paragraph(grid.omitted, style, "dim") : []),
@@ -38,7 +47,10 @@ export function pointBlocks(
 ): { brief: string[][]; full: string[][] } {
   const cast = castOf(snapshot.manifest);
   const { evolution, trajectory, structure } = point;
-  if (!evolution) return { brief: [], full: [] };
+  const measures = point.measures
+    ? measureBlocks(measureTables(point.measures, MOST_MEASURED), point.measures.weighted, style)
+    : [];
+  if (!evolution) return { brief: measures, full: measures };
 
   // Letters stand for types in the chart and in the heads of columns.
   const shown = cast.populations.map((population) => largest(point, population, MOST_TYPES));
@@ -71,7 +83,8 @@ export function pointBlocks(
     ...paragraph("Chance that one mutant (column) takes over from a resident (row)", style, "bold"),
     ...tableLines(
       {
-        headings: ["mutant", ...compared.map((type) => marks[type])],
+        labels: 1,
+        columns: ["mutant", ...compared.map((type) => marks[type])],
         rows: compared.map((resident) => [labels[resident], ...chances(fixation[resident], resident)]),
       },
       style,
@@ -88,7 +101,7 @@ export function pointBlocks(
     ...bullets(items, style),
   ]);
   return {
-    brief: [noteLines, shares(fixation ? labels : cast.names), fixationLines ?? [], lists],
+    brief: [noteLines, shares(fixation ? labels : cast.names), fixationLines ?? [], lists, ...measures],
     full: [
       [...findings.flatMap((sentence) => paragraph(sentence, style)), ...noteLines],
       ...charts,
@@ -96,6 +109,7 @@ export function pointBlocks(
       ...payoffGrids(point, cast, MOST_COLUMNS).map((grid) => payoffLines(grid, labels, marks, style)),
       fixationLines ?? [],
       lists,
+      ...measures,
     ],
   };
 }

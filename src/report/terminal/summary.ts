@@ -1,6 +1,7 @@
 import type { Snapshot } from "../../snapshot/format.js";
 import { accountOf } from "../account.js";
 import type { Answer } from "../words/answer.js";
+import { sweepMeasureTables } from "../words/measures.js";
 import {
   blocks,
   bullets,
@@ -13,7 +14,7 @@ import {
   tableLines,
   wrapped,
 } from "./layout.js";
-import { pointBlocks } from "./point.js";
+import { MOST_MEASURED, measureBlocks, pointBlocks } from "./point.js";
 
 /** Each row's place beside its findings, or above them when places are too long for that. */
 function answerLines({ whereHeading, rows }: Answer, style: Style): string[] {
@@ -44,12 +45,17 @@ function answerLines({ whereHeading, rows }: Answer, style: Style): string[] {
 export async function summaryText(snapshot: Snapshot, style: Style): Promise<string> {
   const account = await accountOf(snapshot);
   const only = snapshot.manifest.points === 1 ? await snapshot.point(0) : undefined;
+  const keys = snapshot.manifest.sweep.axes.map(({ key }) => key);
+  const swept =
+    account.measured && !only ? sweepMeasureTables(account.measured, keys, account.finished, MOST_MEASURED) : [];
   return blocks(
     [...paragraph(account.name, style, "bold"), ...paragraph(account.outline, style, "dim")],
     account.incomplete === undefined ? [] : paragraph(account.incomplete, style, "warning"),
     account.answer.sentences.flatMap((sentence) => paragraph(sentence, style, "bold")),
     answerLines(account.answer, style),
-    ...(only ? pointBlocks(snapshot, only, style).brief : []),
+    ...(only
+      ? pointBlocks(snapshot, only, style).brief
+      : measureBlocks(swept, account.measured?.weighted === true, style)),
     [...paragraph(account.evidence, style), ...bullets(account.notes, style)],
     account.replies && tableLines(account.replies, style),
   );

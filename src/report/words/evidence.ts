@@ -1,4 +1,5 @@
 // What a run's numbers rest on, and what they cost.
+import type { PlainTable } from "../../analysis/section.js";
 import type { Manifest, TypeInfo } from "../../snapshot/format.js";
 import { castOf } from "../population.js";
 import { count, counted, dollars, percent, span } from "./numbers.js";
@@ -12,12 +13,6 @@ const SOURCES: Record<TypeInfo["source"], (types: number) => string> = {
   strategy: (types) => counted(types, "classic strategy", "classic strategies"),
   table: (types) => `a given payoff table of ${counted(types, "type")}`,
 };
-
-/** Rows of text under headings. The first column names the row, and the others hold numbers. */
-export interface TextTable {
-  headings: string[];
-  rows: string[][];
-}
 
 /** One key of a part of the scenario, which is stored as free-form JSON. */
 export function scenarioValue({ scenario }: Pick<Manifest, "scenario">, part: string, key: string): unknown {
@@ -77,7 +72,7 @@ export function incompleteText({ complete, points }: Manifest, finished: number)
 }
 
 /** Replies, invalid ones, tokens and comprehension by type, over all sets of matches. Undefined if no model played. */
-export function repliesTable({ types, plays }: Manifest): TextTable | undefined {
+export function repliesTable({ types, plays }: Manifest): PlainTable | undefined {
   const own = <T>(byName: Record<string, T> | undefined, name: string): T[] =>
     byName && Object.hasOwn(byName, name) ? [byName[name]] : [];
   const checked = plays.some(({ comprehension }) => Object.keys(comprehension ?? {}).length > 0);
@@ -99,7 +94,9 @@ export function repliesTable({ types, plays }: Manifest): TextTable | undefined 
   });
   if (rows.length === 0) return undefined;
   return {
-    headings: ["Type", "Replies", "Invalid", "Tokens in", "Tokens out", ...(checked ? ["Comprehension"] : [])],
+    title: "Replies by type",
+    labels: 1,
+    columns: ["Type", "Replies", "Invalid", "Tokens in", "Tokens out", ...(checked ? ["Comprehension"] : [])],
     rows,
   };
 }

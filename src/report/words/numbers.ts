@@ -1,13 +1,6 @@
 // Numbers as readers see them. Rounding never turns "nearly all" into "all", or "a little" into "none".
 
-export function count(value: number): string {
-  return value.toLocaleString("en-US");
-}
-
-/** "1 point", "1,000 points". */
-export function counted(value: number, one: string, many = `${one}s`): string {
-  return `${count(value)} ${value === 1 ? one : many}`;
-}
+export { count, counted } from "../../analysis/section.js";
 
 /** At most `digits` significant digits, without trailing zeros. The digits of a whole part are never dropped. */
 export function decimal(value: number, digits = 4): string {

@@ -1,7 +1,8 @@
 // One point of a sweep in words.
+
+import type { PlainTable } from "../../analysis/section.js";
 import type { StoredPoint } from "../../snapshot/format.js";
 import { findingOf, summaryOf } from "../sweep/finding.js";
-import type { TextTable } from "./evidence.js";
 import { outcomeText, verdictText } from "./finding.js";
 import { counted, decimal, percent, span } from "./numbers.js";
 
@@ -34,12 +35,14 @@ export function standardErrorsOf({ evolution }: StoredPoint): (number | null)[] 
 }
 
 /** Where each of these types ends, with what is known of the error. */
-export function sharesTable(point: StoredPoint, types: readonly number[], names: readonly string[]): TextTable {
+export function sharesTable(point: StoredPoint, types: readonly number[], names: readonly string[]): PlainTable {
   const { evolution, certainty } = point;
   const errors = standardErrorsOf(point);
   const errorText = (error: number | null): string => (error === null ? "" : `${decimal(100 * error, 2)}%`);
   return {
-    headings: [
+    title: "Where the population ends",
+    labels: 1,
+    columns: [
       "Type",
       "Share",
       ...(errors ? ["Std. error"] : []),

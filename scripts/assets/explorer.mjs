@@ -1,0 +1,28 @@
+// Bundles the explorer: its script and styles for the browser, and its figures for Node.
+import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { fileURLToPath } from "node:url";
+import { build } from "esbuild";
+
+const root = fileURLToPath(new URL("../..", import.meta.url));
+const common = { absWorkingDir: root, bundle: true, minify: true, write: false, target: "es2023", logLevel: "error" };
+
+const results = await Promise.all([
+  build({ ...common, entryPoints: ["src/report/browser/main.ts"], outfile: "dist/assets/explorer.js", format: "iife" }),
+  build({ ...common, entryPoints: ["src/report/browser/explorer.css"], outfile: "dist/assets/explorer.css" }),
+  build({
+    ...common,
+    entryPoints: ["src/report/render.ts"],
+    outfile: "dist/assets/render.mjs",
+    format: "esm",
+    platform: "node",
+    // linkedom tries to load this, and does without it.
+    external: ["canvas"],
+  }),
+]);
+
+mkdirSync(`${root}/dist/assets`, { recursive: true });
+for (const { path, text } of results.flatMap(({ outputFiles }) => outputFiles)) {
+  if (existsSync(path) && readFileSync(path, "utf8") === text) continue;
+  writeFileSync(`${path}.${process.pid}`, text);
+  renameSync(`${path}.${process.pid}`, path);
+}

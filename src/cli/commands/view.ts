@@ -1,0 +1,24 @@
+import { once } from "node:events";
+import type { Command } from "commander";
+import { interruption, print, wholeFlag } from "../terminal.js";
+
+export function register(program: Command): void {
+  program
+    .command("view")
+    .description("explore a snapshot of any size in a browser, also while its run is under way")
+    .argument("<snapshot>", "the folder that `deme run` wrote")
+    .option("--port <n>", "the port to listen on, at 127.0.0.1 (default: any free one)", wholeFlag(0, 65_535))
+    .addHelpText("after", "\nExample:\n  deme view snapshots/shadow-of-the-future --port 8080")
+    .action(async (dir: string, { port = 0 }: { port?: number }) => {
+      const [{ serveSnapshot }, { detailOf }] = await Promise.all([
+        import("../../report/server.js"),
+        import("../../study/detail.js"),
+      ]);
+      const viewer = await serveSnapshot(dir, port, detailOf);
+      const stopped = once(interruption(), "abort");
+      await print(`${viewer.url}\n`);
+      console.error("Open that address in a browser. Ctrl-C stops the server.");
+      await stopped;
+      await viewer.close();
+    });
+}

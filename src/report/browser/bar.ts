@@ -1,0 +1,79 @@
+// The bar that stays in view: a slider for each swept key, and links to the sections.
+import type { Child } from "../markup.js";
+import type { Scene } from "../panels/panel.js";
+import type { Study } from "../source.js";
+import { closest, indexAt, positionsOf } from "../sweep/lattice.js";
+import { valueText } from "../words/phrases.js";
+import { button, byId, h, type Select } from "./dom.js";
+
+const SECTIONS = {
+  sweep: "Sweep",
+  population: "Population",
+  payoffs: "Payoffs",
+  flow: "Flow",
+  play: "Play",
+  matches: "Matches",
+  analysis: "Analysis",
+  evidence: "Evidence",
+};
+
+export interface Bar {
+  content: Child;
+  /** Moves the sliders to a scene's point, and hides the links to empty sections. */
+  show(scene: Scene): void;
+}
+
+export function createBar({ stops, axes, scattered, opening }: Study, select: Select): Bar {
+  let positions = positionsOf(stops.sizes, opening);
+  const sliders = stops.kept.flatMap((kept, axis) => {
+    if (kept.length < 2) return [];
+    const key = scattered ? "point" : axes[axis].key;
+    const input = h("input", {
+      type: "range",
+      min: 0,
+      max: kept.length - 1,
+      "aria-label": key,
+      "data-focus": key,
+    }) as HTMLInputElement;
+    const output = h("output");
+    const read = (value: unknown): void => {
+      output.textContent = valueText(value);
+      input.setAttribute("aria-valuetext", valueText(value));
+    };
+    const valueAt = (stop: number): unknown => (scattered ? kept[stop] : axes[axis].values[stop]);
+    input.addEventListener("input", () => {
+      positions[axis] = kept[input.valueAsNumber];
+      read(valueAt(input.valueAsNumber));
+      select({ point: String(indexAt(stops.sizes, positions)) }, true);
+    });
+    const show = ({ index, point }: Scene): void => {
+      input.valueAsNumber = closest(kept, positions[axis]);
+      read(scattered ? index : (point?.params[key] ?? valueAt(input.valueAsNumber)));
+    };
+    return [{ element: h("label", {}, h("span", {}, key), input, output), show }];
+  });
+  const links = Object.entries(SECTIONS).map(([id, label]) => ({
+    id,
+    element: button(id, label, () => byId(id).scrollIntoView()),
+  }));
+  return {
+    content: [
+      sliders.length > 0 &&
+        h(
+          "div",
+          { class: "sliders" },
+          sliders.map(({ element }) => element),
+        ),
+      h(
+        "div",
+        { class: "links" },
+        links.map(({ element }) => element),
+      ),
+    ],
+    show(scene) {
+      positions = positionsOf(stops.sizes, scene.index);
+      for (const slider of sliders) slider.show(scene);
+      for (const { id, element } of links) element.hidden = !byId(id).hasChildNodes();
+    },
+  };
+}

@@ -1,0 +1,158 @@
+// The explorer's entry point. The URL's fragment holds the selection, and each section is redrawn when its part changes.
+import { messageOf } from "../../support/errors.js";
+import type { Child } from "../markup.js";
+import { contentOf, evidenceOf, headOf } from "../page/parts.js";
+import { type Scene, sceneOf } from "../panels/panel.js";
+import { PANELS } from "../panels/registry.js";
+import { fragmentOf, readSelection, type SelectionKey } from "../selection.js";
+import type { Source } from "../source.js";
+import { type Bar, createBar } from "./bar.js";
+import { byId, h, refill, type Select } from "./dom.js";
+import { liveFittings } from "./fittings.js";
+import { matchesOf } from "./matches.js";
+import { currentRevision, openSource } from "./sources.js";
+
+const POLL_MS = 1_500;
+/** A slider that is still moving gets this long to move again before the slow panels are drawn. */
+const SETTLE_MS = 60;
+
+let source: Source;
+let bar: Bar;
+let selection = readSelection(location.hash);
+/** Counts redraws, so that one that a newer one has overtaken can stop. */
+let turn = 0;
+/** What each section was last drawn from. */
+const drawn = new Map<string, string>();
+/** The part of the page that the reader's last choice opened. */
+let revealed: string | undefined;
+let pendingUrl: number | undefined;
+
+const pause = (milliseconds: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, milliseconds));
+const problem = (error: unknown): HTMLElement =>
+  h("p", { class: "alert", role: "alert" }, `This could not be shown: ${messageOf(error)}`);
+
+const select: Select = (change, passing = false) => {
+  // A list starts afresh for another group.
+  selection = { ...selection, ...("cell" in change && { page: undefined, match: undefined }), ...change };
+  revealed = change.match !== undefined ? "match" : change.cell !== undefined ? "matches" : undefined;
+  clearTimeout(pendingUrl);
+  // Browsers refuse a flood of history changes, so a slider's wait until it rests.
+  if (passing) pendingUrl = window.setTimeout(() => history.replaceState(null, "", fragmentOf(selection)), 150);
+  else history.pushState(null, "", fragmentOf(selection));
+  redraw();
+};
+
+async function drawSection(
+  id: string,
+  scene: Scene,
+  follows: readonly SelectionKey[],
+  build: () => Promise<{ content: Child; finish?: () => void }>,
+): Promise<void> {
+  const mine = turn;
+  const state = JSON.stringify([
+    scene.index,
+    byId(id).parentElement?.clientWidth,
+    follows.map((key) => scene.selection[key]),
+  ]);
+  if (drawn.get(id) === state) return;
+  try {
+    const { content, finish } = await build();
+    if (mine !== turn) return;
+    refill(byId(id), content, finish);
+    drawn.set(id, state);
+  } catch (error) {
+    drawn.delete(id);
+    refill(byId(id), problem(error));
+  }
+}
+
+async function redraw(): Promise<void> {
+  const mine = ++turn;
+  document.body.setAttribute("aria-busy", "true");
+  const scene = await sceneOf(source, selection).catch((error) => {
+    drawn.clear();
+    for (const id of [...PANELS.map((panel) => panel.id), "matches"])
+      refill(byId(id), id === "population" && problem(error));
+  });
+  if (scene && mine === turn) {
+    bar.show(scene);
+    for (const panel of PANELS.toSorted((a, b) => Number(a.deferred ?? false) - Number(b.deferred ?? false))) {
+      if (panel.deferred) await pause(SETTLE_MS);
+      if (mine !== turn) return;
+      await drawSection(panel.id, scene, panel.follows, async () => {
+        const [content, fittings] = [await panel.content(scene), liveFittings(select)];
+        return { content: content && contentOf(h, content, fittings), finish: fittings.draw };
+      });
+    }
+    if (mine !== turn) return;
+    await drawSection("matches", scene, ["cell", "page", "match"], async () => ({
+      content: await matchesOf(scene, select),
+    }));
+  }
+  if (mine !== turn) return;
+  if (scene) bar.show(scene);
+  const opened = revealed === undefined ? null : document.getElementById(revealed);
+  opened?.setAttribute("tabindex", "-1");
+  opened?.scrollIntoView();
+  opened?.focus({ preventScroll: true });
+  revealed = undefined;
+  document.body.setAttribute("aria-busy", "false");
+}
+
+async function drawAnalysis(): Promise<void> {
+  // They take seconds to work out, and would be out of date at once.
+  if (source.study.account.incomplete && source.study.revision) return;
+  const folds = await source.sections().then(
+    (sections) =>
+      sections.map((section) =>
+        h("details", { class: "analysis" }, h("summary", {}, section.title), contentOf(h, section).slice(1)),
+      ),
+    (error) => [problem(error)],
+  );
+  refill(byId("analysis"), folds.length > 0 && [h("h2", {}, "Analysis"), folds]);
+  await redraw();
+}
+
+async function open(): Promise<void> {
+  source = await openSource();
+  drawn.clear();
+  bar = createBar(source.study, select);
+  refill(byId("head"), headOf(h, source.study));
+  refill(byId("bar"), bar.content);
+  refill(byId("evidence"), contentOf(h, evidenceOf(source.study)));
+  await redraw();
+  await drawAnalysis();
+}
+
+/** Under `deme view`, opens the snapshot again whenever it changes, and spends at most a fifth of the time doing so. */
+async function follow(): Promise<void> {
+  for (let wait = POLL_MS; source.study.revision !== undefined; ) {
+    await pause(wait);
+    const started = performance.now();
+    if (!document.hidden && (await currentRevision()) !== source.study.revision) await open();
+    wait = Math.max(POLL_MS, 4 * (performance.now() - started));
+  }
+}
+
+function listen(): void {
+  addEventListener("popstate", () => {
+    selection = readSelection(location.hash);
+    redraw();
+  });
+  byId("head").addEventListener("click", (event) => {
+    const point = (event.target as Element).getAttribute("data-point");
+    if (point === null || event.ctrlKey || event.metaKey) return;
+    event.preventDefault();
+    select({ point });
+    revealed = "population";
+  });
+  addEventListener("resize", redraw);
+  new ResizeObserver(() =>
+    document.documentElement.style.setProperty("--bar", `${byId("bar").offsetHeight}px`),
+  ).observe(byId("bar"));
+}
+
+revealed = selection.match === undefined ? undefined : "match";
+const opening = open();
+listen();
+opening.then(follow).catch((error) => byId("head").append(problem(error)));

@@ -1,0 +1,162 @@
+// One match: its rounds, and under each the prompts, reasoning and raw replies.
+import type { Action, Call, MatchRecord, RoundRecord } from "../../play/record.js";
+import type { Child } from "../markup.js";
+import { count, counted, decimal } from "../words/numbers.js";
+import { listed } from "../words/phrases.js";
+import { h } from "./dom.js";
+
+const SOURCES = { live: "Played live", log: "From a recorded log", simulated: "Simulated, with no model" };
+
+/** A fold whose content is built when it is first opened: a long match holds megabytes of prompts. */
+function fold(kind: string, summary: Child, content: () => Child, open = false): HTMLElement {
+  const details = h("details", { class: kind }, h("summary", {}, summary)) as HTMLDetailsElement;
+  const fill = (): void => details.append(h("div", {}, content()));
+  if (open) {
+    details.open = true;
+    fill();
+  } else details.addEventListener("toggle", fill, { once: true });
+  return details;
+}
+
+export function badge(text: string): HTMLElement {
+  return h("span", { class: "badge" }, text);
+}
+
+function passage(label: string, text: string, kind?: string): Child {
+  return [h("h5", {}, label), h("pre", { class: kind }, text === "" ? h("em", {}, "(empty)") : text)];
+}
+
+function callOf({ seats }: MatchRecord, call: Call): HTMLElement {
+  const { seat, phase, step, attempt, purpose, messages, reply, action, problem } = call;
+  const { served, tokens, finish, trace, text } = reply;
+  const place = [
+    `seat ${seat + 1}`,
+    purpose !== "decision" && purpose,
+    phase > 0 && `phase ${phase + 1}`,
+    step > 0 && `step ${step + 1}`,
+    attempt > 0 && `attempt ${attempt + 1}`,
+  ];
+  const facts = [
+    action !== undefined && `Read as ${action}`,
+    finish !== "stop" && (finish === "cut" ? "Cut short" : "Refused"),
+    served.model,
+    `${counted(tokens.input + tokens.cachedInput, "token")} in, ${count(tokens.output + tokens.thinking)} out`,
+  ];
+  return h(
+    "article",
+    { class: problem === undefined ? "call" : "call invalid" },
+    h("h4", {}, seats[seat] ?? "", " ", h("span", { class: "note" }, place.filter(Boolean).join(", "))),
+    problem !== undefined && h("p", {}, badge("invalid"), " ", problem),
+    fold("prompt", `Prompt (${counted(messages.length, "message")})`, () =>
+      messages.map(({ role, content }) => passage(role, content)),
+    ),
+    trace && passage("Thinking", trace),
+    passage("Raw reply", text, "reply"),
+    h("p", { class: "note" }, facts.filter(Boolean).join(" · ")),
+  );
+}
+
+/** What one seat did in a round, phase after phase, and what it earned. */
+function moveOf({ actions, intended, payoffs }: RoundRecord, seat: number): Child {
+  const said = (action: Action): string => (typeof action === "number" ? decimal(action, 8) : action);
+  const moves = actions.flatMap((played, phase) => {
+    const [action, meant] = [played[seat], intended?.[phase][seat] ?? null];
+    if (action === null) return [];
+    return [meant === null || meant === action ? said(action) : `${said(action)} (meant ${said(meant)})`];
+  });
+  return [
+    moves.join(", then ") || "–",
+    seat < payoffs.length && h("span", { class: "note" }, ` ${decimal(payoffs[seat])}`),
+  ];
+}
+
+function episodeOf(record: MatchRecord, episode: number): Child {
+  const { rounds = [] } = record.episodes[episode] ?? {};
+  const seats = record.seats.flatMap((name, seat) => (name === null ? [] : [seat]));
+  const calls = record.calls.filter((call) => call.episode === episode);
+  const decisions = calls.filter(({ purpose }) => purpose === "decision");
+  const length = decisions.reduce((most, { round }) => Math.max(most, round + 1), rounds.length);
+  const line = (label: string, cells: Child[], own: Call[], open = false): HTMLElement => {
+    const invalid = own.filter(({ problem }) => problem !== undefined).length;
+    const parts = [label, ...cells, invalid > 0 && badge(`${invalid} invalid`)].map((part) => h("span", {}, part));
+    if (own.length === 0) return h("div", { class: "round" }, parts);
+    return fold("replies", h("div", { class: "round" }, parts), () => own.map((call) => callOf(record, call)), open);
+  };
+  const afterwards = calls.filter(({ purpose }) => purpose !== "decision");
+  const names = seats.map((seat) => [
+    record.seats[seat] ?? "",
+    new Set(record.roles).size > 1 && h("span", { class: "note" }, ` ${record.roles[seat]}`),
+  ]);
+  return h(
+    "div",
+    { class: "scroll" },
+    h(
+      "div",
+      { class: "rounds", style: `--seats: ${seats.length}` },
+      h(
+        "div",
+        { class: "round names" },
+        ["Round", ...names, ""].map((part) => h("span", {}, part)),
+      ),
+      Array.from({ length }, (_, round) =>
+        line(
+          String(round + 1),
+          seats.map((seat) =>
+            rounds[round]
+              ? moveOf(rounds[round], seat)
+              : record.failed?.includes(seat)
+                ? "no valid reply"
+                : "not played",
+          ),
+          decisions.filter((call) => call.round === round),
+          length === 1,
+        ),
+      ),
+      afterwards.length > 0 &&
+        line(
+          "After",
+          seats.map((seat) => afterwards.some((call) => call.seat === seat) && "reflection"),
+          afterwards,
+        ),
+    ),
+  );
+}
+
+export function matchOf(record: MatchRecord): HTMLElement {
+  const { group, match, source, presentation, failed = [], seats, calls } = record;
+  const episodes = calls.reduce((most, { episode }) => Math.max(most, episode + 1), record.episodes.length);
+  const about = [
+    `${SOURCES[source]}.`,
+    presentation &&
+      presentation.labels.length > 0 &&
+      `The game's actions, in order, were labelled ${listed(presentation.labels, 12)}.`,
+    "Each move is followed by its payoff.",
+    calls.length > 0 && "Open a round for its prompts and replies.",
+  ];
+  const invalidIn = (episode: number): Child => {
+    const invalid = calls.filter((call) => call.episode === episode && call.problem !== undefined).length;
+    return invalid > 0 && [" ", badge(`${invalid} invalid`)];
+  };
+  return h(
+    "div",
+    { id: "match", tabindex: -1 },
+    h("h3", {}, `${group}: match ${match}`),
+    h("p", { class: "note" }, about.filter(Boolean).join(" ")),
+    failed.length > 0 &&
+      h(
+        "p",
+        { class: "alert" },
+        `The match ended early: no valid reply came from ${listed(failed.map((seat) => seats[seat] ?? ""))}.`,
+      ),
+    episodes <= 1
+      ? episodeOf(record, 0)
+      : Array.from({ length: episodes }, (_, episode) =>
+          fold(
+            "episode",
+            [`Episode ${episode + 1}`, invalidIn(episode)],
+            () => episodeOf(record, episode),
+            episode === 0,
+          ),
+        ),
+  );
+}

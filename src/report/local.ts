@@ -1,0 +1,109 @@
+// A snapshot on disk as a source for the explorer.
+import { LRUCache } from "lru-cache";
+import type { Section } from "../analysis/section.js";
+import type { Trajectory } from "../dynamics/evolution.js";
+import type { Certainty } from "../evidence/source.js";
+import type { Detail, Snapshot, StoredPoint } from "../snapshot/format.js";
+import { accountOf } from "./account.js";
+import { matchFinder } from "./matches.js";
+import { castOf } from "./population.js";
+import type { Source, Study } from "./source.js";
+import { sizesOf, spread } from "./sweep/lattice.js";
+import { axesOn, createSampler, type Sample, sliceOf } from "./sweep/sample.js";
+
+/** The shares that are kept in memory, at four bytes each: a million points of up to 24 types. */
+export const SHARES_IN_MEMORY = 24_000_000;
+const MOST_STOPS = 2_000;
+const MOST_TIMES = 501;
+
+/** Seven digits are more than a figure can show, and they pack into half the space. */
+function rowsAt(values: Float64Array, rows: readonly number[], all: number): Float64Array {
+  const width = values.length / all;
+  return Float64Array.from(
+    rows.flatMap((row) => Array.from(values.subarray(row * width, (row + 1) * width), Math.fround)),
+  );
+}
+
+function thinTrajectory({ times, shares }: Trajectory): Trajectory {
+  const rows = spread(times.length, MOST_TIMES);
+  return { times: Float64Array.from(rows, (row) => times[row]), shares: rowsAt(shares, rows, times.length) };
+}
+
+function thinBands(bands: NonNullable<Certainty["trajectory"]>): Certainty["trajectory"] {
+  const thin = (shares: Float64Array): Trajectory => thinTrajectory({ times: bands.times, shares });
+  const ends = ({ low, high }: { low: Float64Array; high: Float64Array }) => ({
+    low: thin(low).shares,
+    high: thin(high).shares,
+  });
+  const groups = bands.groups?.map((group) => ({ members: group.members, ...ends(group) }));
+  return { times: thin(bands.low).times, ...ends(bands), groups };
+}
+
+/** A point with no more than the figures need. */
+function forFigures(point: StoredPoint): StoredPoint {
+  const { trajectory, certainty, evolution } = point;
+  const times = trajectory?.times.length ?? 0;
+  const thinned = times > MOST_TIMES ? `Figures show ${MOST_TIMES} of the trajectory's ${times} moments.` : undefined;
+  return {
+    ...point,
+    evolution: evolution && { ...evolution, note: [evolution.note, thinned].filter(Boolean).join(" ") || undefined },
+    trajectory: trajectory && thinTrajectory(trajectory),
+    certainty: certainty && {
+      ...certainty,
+      ahead: undefined,
+      trajectory: certainty.trajectory && thinBands(certainty.trajectory),
+    },
+  };
+}
+
+async function sectionsOf(snapshot: Snapshot): Promise<Section[]> {
+  const [{ reportSections }, { recordedPlay }] = await Promise.all([
+    import("../analysis/report.js"),
+    import("../snapshot/rows.js"),
+  ]);
+  return reportSections(recordedPlay(snapshot));
+}
+
+/** Reads the sweep's summaries once, and keeps an even sample of at most `shares` of their shares. */
+export async function localSource(
+  snapshot: Snapshot,
+  detail: Detail,
+  shares: number,
+): Promise<Source & { sample: Sample }> {
+  const { manifest } = snapshot;
+  const { sample, add } = createSampler(snapshot, shares);
+  const account = await accountOf(snapshot, add);
+  const sizes = sizesOf(manifest);
+  const stops = { sizes, kept: sizes.map((size) => spread(size, MOST_STOPS)) };
+  const study: Study = {
+    account,
+    cast: castOf(manifest),
+    evolves: manifest.evolves,
+    scattered: sample.scattered,
+    stops,
+    axes: axesOn(snapshot, stops),
+    opening:
+      sample.indices[sample.outcomes.findIndex((outcome) => outcome > 0)] ?? account.measured?.points[0]?.index ?? 0,
+    played: manifest.plays.some(({ matches }) => matches > 0),
+    omissions: [],
+  };
+  const recent = new LRUCache<number, Promise<StoredPoint | undefined>>({
+    max: 8,
+    memoMethod: (index) => detail(index).then((point) => point && forFigures(point)),
+  });
+  let sections: Promise<Section[]> | undefined;
+  return {
+    study,
+    sample,
+    slice: async (axes, through) => sliceOf(sample, axes, through),
+    point: (index) => recent.memo(index),
+    ...matchFinder(
+      (play, seated) => snapshot.matches(play, seated),
+      manifest.types.map(({ name }) => name),
+    ),
+    sections() {
+      sections ??= study.played ? sectionsOf(snapshot) : Promise.resolve([]);
+      return sections;
+    },
+  };
+}

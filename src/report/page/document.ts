@@ -1,0 +1,51 @@
+// The HTML document around the explorer, from the assets that scripts/assets/explorer.mjs builds.
+import { createHash } from "node:crypto";
+import { readFile } from "node:fs/promises";
+import { pathToFileURL } from "node:url";
+import { packagePath, VERSION } from "../../support/package.js";
+import { escaped } from "../markup.js";
+import type { Source } from "../source.js";
+
+export function loadRenderer(): Promise<typeof import("../render.js")> {
+  return import(pathToFileURL(packagePath("dist/assets/render.mjs")).href);
+}
+
+/** With `pieces` the page carries its data and may fetch nothing. Without them it asks the server that sent it. */
+export async function pageOf(source: Source, pieces?: ReadonlyMap<string, string>): Promise<string> {
+  const asset = (name: string): Promise<string> => readFile(packagePath(`dist/assets/${name}`), "utf8");
+  const [script, style, { firstView }] = await Promise.all([
+    asset("explorer.js"),
+    asset("explorer.css"),
+    loadRenderer(),
+  ]);
+  const policy = [
+    "default-src 'none'",
+    `script-src 'sha256-${createHash("sha256").update(script).digest("base64")}'`,
+    "style-src 'unsafe-inline'",
+    "img-src data:",
+    "base-uri 'none'",
+    ...(pieces ? [] : ["connect-src 'self'"]),
+  ];
+  const data = Array.from(
+    pieces ?? [],
+    ([name, packed]) => `<script type="application/gzip" id="data-${escaped(name)}">${packed}</script>`,
+  );
+  return `<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="${policy.join("; ")}">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta name="generator" content="deme ${VERSION}">
+<link rel="icon" href="data:,">
+<title>${escaped(source.study.account.name)} · deme</title>
+<style>${style}</style>
+</head>
+<body>
+${await firstView(source)}
+${data.join("\n")}
+<script>${script}</script>
+</body>
+</html>
+`;
+}

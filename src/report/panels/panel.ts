@@ -1,0 +1,59 @@
+// A panel is one section of the explorer. It says what to show, and leaves the showing to the page or to an export.
+import type { PlainTable } from "../../analysis/section.js";
+import type { StoredPoint } from "../../snapshot/format.js";
+import type { Figure } from "../plots/figure.js";
+import { type Selection, type SelectionKey, wholeNumbers } from "../selection.js";
+import type { Source, Study } from "../source.js";
+import { snapped } from "../sweep/lattice.js";
+import type { TextList } from "../words/structure.js";
+
+export interface Scene {
+  source: Source;
+  selection: Selection;
+  /** The selected point, which is undefined while a run has not reached it. */
+  index: number;
+  point?: StoredPoint;
+}
+
+/** A menu whose every option changes the selection. */
+export interface Choice {
+  label: string;
+  options: { label: string; select: Selection; chosen: boolean }[];
+}
+
+export interface Content {
+  title: string;
+  sentences?: string[];
+  choices?: Choice[];
+  figures?: Figure[];
+  tables?: PlainTable[];
+  lists?: TextList[];
+  notes?: string[];
+}
+
+export interface Panel {
+  id: string;
+  /** The parts of the selection that it follows, beside the point. */
+  follows: SelectionKey[];
+  /** Too slow to draw before the page is first shown. */
+  deferred?: boolean;
+  /** Undefined where it has nothing to show. */
+  content(scene: Scene): Promise<Content | undefined> | Content | undefined;
+}
+
+/** The point that a selection names, or the nearest that can be opened. */
+export function selectedIndex({ stops, partial, opening }: Study, selection: Selection): number {
+  const points = stops.sizes.reduce((product, size) => product * size, 1);
+  const [index] = wholeNumbers(selection.point, points) ?? [opening];
+  return partial ? snapped(stops, index) : index;
+}
+
+export async function sceneOf(source: Source, selection: Selection): Promise<Scene> {
+  const index = selectedIndex(source.study, selection);
+  return { source, selection, index, point: await source.point(index) };
+}
+
+/** A menu, unless there is nothing to choose between. */
+export function choiceOf(label: string, options: Choice["options"]): Choice[] {
+  return options.length > 1 ? [{ label, options }] : [];
+}

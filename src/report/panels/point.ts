@@ -1,0 +1,137 @@
+// The panels about the selected point's evolution.
+import type { Structure } from "../../dynamics/structure/results.js";
+import { isBimatrix } from "../../table/table.js";
+import { fixationOf, payoffGrids } from "../payoffs.js";
+import { cooperationFigure, welfareFigure } from "../plots/averages.js";
+import { finalShares } from "../plots/final-shares.js";
+import { fixationHeatmap, invasionHeatmap, MOST_ROWS, payoffHeatmap } from "../plots/heatmaps.js";
+import { gradientFigure, simplexFigure } from "../plots/simplex.js";
+import { groupingFactors, trajectoryFigures } from "../plots/trajectory.js";
+import { foremost, peakOf } from "../population.js";
+import { wholeNumbers } from "../selection.js";
+import { settingText } from "../words/phrases.js";
+import { pointSentences } from "../words/point.js";
+import { structureLists } from "../words/structure.js";
+import { choiceOf, type Panel } from "./panel.js";
+
+/** Averaging a table at every moment takes time in proportion to its size. */
+const MOST_PAYOFFS_AVERAGED = 100_000;
+/** Past this many players, following a thousand starts takes too long for a page. */
+const MOST_PLAYERS_IN_SIMPLEX = 12;
+
+export const populationPanel: Panel = {
+  id: "population",
+  follows: ["by", "time"],
+  content({ source: { study }, selection, point }) {
+    const { cast } = study;
+    if (!point) {
+      const why = study.account.incomplete
+        ? "The run has not reached this point yet."
+        : "This file does not hold this point.";
+      return { title: "The population", sentences: [why] };
+    }
+    const { evolution, trajectory, certainty, table, cooperation, params } = point;
+    if (!evolution || !table) return undefined;
+    const { findings, notes } = pointSentences(point, cast.names);
+    const title = study.axes.length > 0 ? `The population at ${settingText(params)}` : "The population";
+    const ends = finalShares(cast, point, evolution.shares);
+    const sentences = [...(study.axes.length > 0 ? findings : []), ...notes];
+    if (!trajectory) return { title, sentences, figures: [ends] };
+
+    const factors = groupingFactors(cast);
+    const by = factors.find((factor) => factor === selection.by);
+    const logTime = selection.time === "log";
+    const averaged = isBimatrix(table) || table.payoffs.length <= MOST_PAYOFFS_AVERAGED;
+    const meanOfRuns = evolution.extras?.ends !== undefined || evolution.extras?.standardError !== undefined;
+    return {
+      title,
+      sentences,
+      choices: [
+        ...choiceOf(
+          "Shares by",
+          [undefined, ...factors].map((factor) => ({
+            label: factor ?? "type",
+            select: { by: factor },
+            chosen: factor === by,
+          })),
+        ),
+        ...choiceOf("Time", [
+          { label: "linear", select: { time: undefined }, chosen: !logTime },
+          { label: "logarithmic", select: { time: "log" }, chosen: logTime },
+        ]),
+      ],
+      figures: [
+        ...cast.populations.flatMap((_, population) =>
+          trajectoryFigures({ cast, population, trajectory, bands: certainty?.trajectory, by, logTime }),
+        ),
+        ...(averaged && cooperation ? [cooperationFigure(trajectory, cooperation, logTime)] : []),
+        ...(averaged ? [welfareFigure(trajectory, table, logTime)] : []),
+        ends,
+      ],
+      notes: !averaged
+        ? ["The payoff table is too large to average at every moment, so cooperation and welfare are not drawn."]
+        : meanOfRuns
+          ? [
+              "With several starts or runs the shares are their mean, and welfare is that of a population with those shares.",
+            ]
+          : [],
+    };
+  },
+};
+
+export const payoffsPanel: Panel = {
+  id: "payoffs",
+  follows: ["cell"],
+  content({ source: { study }, selection, point }) {
+    if (!point?.table) return undefined;
+    const { cast } = study;
+    const { table, structure = {} } = point;
+    const fixation = fixationOf(point, cast);
+    const opens = study.played && point.play !== undefined;
+    return {
+      title: "Why: payoffs and invasions",
+      figures: [
+        ...payoffGrids(point, cast, MOST_ROWS).map((grid) => payoffHeatmap(cast, grid, opens, selection.cell)),
+        ...(isBimatrix(table) || table.types < 2 ? [] : [invasionHeatmap(cast, point, table)]),
+        ...(fixation ? [fixationHeatmap(cast, point, fixation)] : []),
+      ],
+      lists: structureLists(structure as Partial<Structure>, cast.names),
+    };
+  },
+};
+
+export const simplexPanel: Panel = {
+  id: "flow",
+  follows: ["trio"],
+  deferred: true,
+  content({ source: { study }, selection, point }) {
+    const { cast } = study;
+    if (!point?.table || isBimatrix(point.table) || point.table.types < 2) return undefined;
+    const { table, trajectory, evolution, certainty } = point;
+    const title = "The flow of selection";
+    if (table.types === 2) return { title, figures: [gradientFigure(cast, table)] };
+    if (table.groupSize > MOST_PLAYERS_IN_SIMPLEX) {
+      return { title, notes: [`The triangle is drawn for groups of up to ${MOST_PLAYERS_IN_SIMPLEX} players.`] };
+    }
+    const [types] = cast.populations;
+    const prominence = (type: number): number =>
+      (evolution?.shares[type] ?? 0) + (certainty?.lead[type] ?? 0) + (trajectory ? peakOf(trajectory, type) : 0);
+    const asked = wholeNumbers(selection.trio, table.types);
+    const scores = types.map(prominence);
+    const trio = asked?.length === 3 && new Set(asked).size === 3 ? asked : foremost(types, 3, (type) => scores[type]);
+    const choices = ["Top", "Left", "Right"].map((label, corner) => ({
+      label,
+      options: types.map((type) => ({
+        label: cast.names[type],
+        // A type that already has a corner swaps places.
+        select: {
+          trio: trio.map((other, place) => (place === corner ? type : other === type ? trio[corner] : other)).join(),
+        },
+        chosen: type === trio[corner],
+      })),
+    }));
+    // The mean of several starts or runs is no orbit.
+    const orbit = evolution?.extras?.ends === undefined && evolution?.extras?.standardError === undefined;
+    return { title, choices, figures: [simplexFigure(cast, table, trio, orbit ? trajectory : undefined)] };
+  },
+};

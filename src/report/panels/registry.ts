@@ -1,0 +1,7 @@
+import { measuresPanel } from "./measures.js";
+import type { Panel } from "./panel.js";
+import { payoffsPanel, populationPanel, simplexPanel } from "./point.js";
+import { sweepPanel } from "./sweep.js";
+
+/** In the order of the page. */
+export const PANELS: readonly Panel[] = [sweepPanel, populationPanel, payoffsPanel, simplexPanel, measuresPanel];

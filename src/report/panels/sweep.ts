@@ -1,0 +1,54 @@
+import { phaseMap } from "../plots/phase-map.js";
+import { stacks } from "../plots/stacks.js";
+import type { Selection } from "../selection.js";
+import type { Study } from "../source.js";
+import { type Choice, choiceOf, type Panel } from "./panel.js";
+
+const NONE = "-";
+
+/** The one or two swept keys to draw, as places in the sweep's axes, and the menus that pick them. */
+export function drawnAxes(study: Study, selection: Selection): { axes: number[]; choices: Choice[] } {
+  const keys = study.axes.map(({ key }) => key);
+  const varying = keys.filter((_, axis) => study.scattered || study.stops.sizes[axis] > 1);
+  const usual = varying.filter((key) => key !== "replicate");
+  const x = varying.find((key) => key === selection.x) ?? usual[0] ?? varying[0];
+  const others = varying.filter((key) => key !== x);
+  const y =
+    selection.y === NONE ? undefined : (others.find((key) => key === selection.y) ?? usual.find((key) => key !== x));
+  const across = varying.map((key) => ({
+    label: key,
+    select: { x: key, y: key === y ? x : (y ?? NONE) },
+    chosen: key === x,
+  }));
+  const up = [NONE, ...others].map((key) => ({
+    label: key === NONE ? "nothing" : key,
+    select: { y: key },
+    chosen: key === (y ?? NONE),
+  }));
+  return {
+    axes: [x, y].flatMap((key) => (key === undefined ? [] : [keys.indexOf(key)])),
+    choices: [...choiceOf("Across", across), ...choiceOf("Up", up)],
+  };
+}
+
+export const sweepPanel: Panel = {
+  id: "sweep",
+  follows: ["x", "y"],
+  async content({ source, selection, index }) {
+    const { study } = source;
+    const { axes, choices } = drawnAxes(study, selection);
+    if (!study.evolves || axes.length === 0 || study.account.finished === 0) return undefined;
+    const [plane, line] = await Promise.all([source.slice(axes, index), source.slice([axes[0]], index)]);
+    const { cast } = study;
+    const held = study.partial ? study.stops : undefined;
+    const figures = cast.populations.flatMap((_, population) => {
+      const along = { cast, population, selected: index, slice: line, axes: [axes[0]] };
+      return [
+        phaseMap({ ...along, slice: plane, axes, held }),
+        stacks(along, "shares"),
+        ...(line.lead.length > 0 ? [stacks(along, "lead")] : []),
+      ];
+    });
+    return { title: "Across the sweep", choices, figures };
+  },
+};

@@ -1,0 +1,124 @@
+// What a figure is. The same functions draw it in the browser, in the static page and for export.
+import { builder, SVG, serialised } from "../markup.js";
+import type { Selection } from "../selection.js";
+
+/** Where a figure is drawn, and how wide it should be. One that needs more room takes it. */
+export interface Canvas {
+  document: Document;
+  width: number;
+}
+
+/** A part of a figure that can be pointed at. `box` is [x, y, width, height] in the figure's pixels. */
+export interface Target {
+  box: [number, number, number, number];
+  tip: string[];
+  /** What a click on it chooses. */
+  select?: Selection;
+}
+
+/** A figure's targets as a grid, which the arrow keys walk. Rows count downwards. */
+export interface Targets {
+  columns: number;
+  rows: number;
+  at(column: number, row: number): Target | undefined;
+  /** The column and row under a pointer. */
+  find(x: number, y: number): [number, number] | undefined;
+  /** Where the keyboard starts. */
+  start?: [number, number];
+}
+
+export interface Drawing {
+  svg: SVGSVGElement;
+  targets?: Targets;
+}
+
+export type Value = string | number | undefined;
+
+export interface Figure {
+  /** The stem of its files' names. */
+  name: string;
+  title: string;
+  caption: string;
+  /** Whether it is too crowded to share a row with another. */
+  wide?: boolean;
+  draw(canvas: Canvas): Drawing;
+  /** The numbers that it shows, under a row of headings. */
+  data(): Value[][];
+}
+
+const EXPORT_WIDTH = 760;
+
+/** The figure as a file of its own: dark on white whatever the page's theme, with its caption as the description. */
+export function svgFile(figure: Figure, document: Document): string {
+  const { svg } = figure.draw({ document, width: EXPORT_WIDTH });
+  const make = builder(document, SVG);
+  svg.setAttribute("color", "#14161a");
+  svg.prepend(
+    make("title", {}, figure.title),
+    make("desc", {}, figure.caption),
+    make("rect", { width: "100%", height: "100%", fill: "#ffffff" }),
+  );
+  return `${serialised(svg).replace(` xmlns="${SVG}"`, "").replace("<svg", `<svg xmlns="${SVG}"`)}\n`;
+}
+
+function field(value: Value): string {
+  if (typeof value !== "string") return value === undefined || Number.isNaN(value) ? "" : String(value);
+  // A spreadsheet would run a name that starts like a formula.
+  const text = /^[=+\-@\t\r]/.test(value) && Number.isNaN(Number(value)) ? `'${value}` : value;
+  return /[",\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
+}
+
+export function csvFile(figure: Figure): string {
+  return figure
+    .data()
+    .map((row) => `${row.map(field).join(",")}\n`)
+    .join("");
+}
+
+/** Joins the sentences that apply. */
+export function captionOf(...sentences: (string | false | undefined)[]): string {
+  return sentences.filter(Boolean).join(" ");
+}
+
+/** Targets that tile a rectangle. Edges are in pixels, ascending, one more than there are columns or rows. */
+export function tiles(
+  xEdges: readonly number[],
+  yEdges: readonly number[],
+  describe: (column: number, row: number) => Omit<Target, "box"> | undefined,
+  start?: [number, number],
+): Targets {
+  const within = (edges: readonly number[], at: number): number => edges.findIndex((edge) => edge > at) - 1;
+  return {
+    columns: xEdges.length - 1,
+    rows: yEdges.length - 1,
+    start,
+    at(column, row) {
+      const found = describe(column, row);
+      const [x, y] = [xEdges[column], yEdges[row]];
+      return found && { ...found, box: [x, y, xEdges[column + 1] - x, yEdges[row + 1] - y] };
+    },
+    find(x, y) {
+      const [column, row] = [within(xEdges, x), within(yEdges, y)];
+      return column >= 0 && row >= 0 ? [column, row] : undefined;
+    },
+  };
+}
+
+/** Targets at scattered spots, in the order given. A pointer finds the nearest. */
+export function spots(
+  centres: readonly (readonly [number, number])[],
+  describe: (spot: number) => Omit<Target, "box">,
+  start = 0,
+): Targets {
+  return {
+    columns: centres.length,
+    rows: 1,
+    start: [start, 0],
+    at: (spot) => ({ ...describe(spot), box: [centres[spot][0] - 7, centres[spot][1] - 7, 14, 14] }),
+    find(x, y) {
+      const distances = centres.map((centre) => Math.hypot(centre[0] - x, centre[1] - y));
+      const least = Math.min(...distances);
+      return least < 24 ? [distances.indexOf(least), 0] : undefined;
+    },
+  };
+}

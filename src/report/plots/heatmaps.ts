@@ -1,0 +1,182 @@
+// Type against type: payoffs, invasions and fixation.
+import { restrict } from "../../dynamics/structure/face.js";
+import { invasions } from "../../dynamics/structure/invasions.js";
+import type { StoredPoint } from "../../snapshot/format.js";
+import type { PayoffTable } from "../../table/table.js";
+import { companyText, fewerTypesText, largest, type PayoffGrid } from "../payoffs.js";
+import type { Cast } from "../population.js";
+import { decimal, span } from "../words/numbers.js";
+import { diverging, sequential } from "./colour.js";
+import { captionOf, type Figure } from "./figure.js";
+import { widest } from "./labels.js";
+import { keyLegend, rampLegend } from "./legend.js";
+import { drawMatrix, type MatrixAxis, type MatrixCell } from "./matrix.js";
+import { suffixes } from "./sweep-view.js";
+
+export const MOST_ROWS = 40;
+
+function typeAxis(title: string, types: readonly number[], cast: Cast): MatrixAxis {
+  return { title, labels: types.map((type) => cast.names[type]), colours: types.map((type) => cast.colours[type]) };
+}
+
+function isWide(cast: Cast, columns: number): boolean {
+  return columns > 9 || widest(cast.names) > 150;
+}
+
+/** A group as the selection holds it. */
+export function cellKey(group: readonly number[]): string {
+  return group.toSorted((a, b) => a - b).join();
+}
+
+/** `opens` says whether there are matches to open, and `selected` is the group whose matches are open. */
+export function payoffHeatmap(cast: Cast, grid: PayoffGrid, opens: boolean, selected?: string): Figure {
+  const { names } = cast;
+  const suffix = suffixes(cast, grid.population ?? 0);
+  const all = grid.cells.flat();
+  const [low, high] = [Math.min(...all.map(({ value }) => value)), Math.max(...all.map(({ value }) => value))];
+  const ends = all.flatMap(({ interval }) => interval ?? []);
+  const [least, most] = [Math.min(low, ...ends), Math.max(high, ...ends)];
+  const level = (value: number, from: number, to: number): number => (to > from ? (value - from) / (to - from) : 0.5);
+  const brief = (value: number, digits: number): string =>
+    decimal(Math.abs(value) < 1e-9 * (most - least) ? 0 : value, digits);
+  const companies = grid.columns.map((members) => companyText(members, names));
+  const cells = grid.cells.map((line, row) =>
+    line.map(
+      ({ value, interval, group }, column): MatrixCell => ({
+        colour: sequential(level(value, low, high)),
+        text: brief(value, grid.columns.length > 12 ? 2 : 3),
+        subtext: interval?.map((end) => brief(end, 2)).join(least < 0 ? " to " : "–"),
+        bar: interval && [level(interval[0], least, most), level(interval[1], least, most)],
+        tip: [
+          `${names[grid.rows[row]]} earns ${decimal(value)} a round`,
+          `against ${companies[column]}`,
+          ...(interval ? [`90% interval: ${span(...interval)}`] : []),
+        ],
+        select: opens ? { cell: cellKey(group) } : undefined,
+        selected: cellKey(group) === selected,
+      }),
+    ),
+  );
+  return {
+    name: `payoffs${suffix.name}`,
+    title: `Payoffs${suffix.title}`,
+    caption: captionOf(
+      "What one player of the row's type earns a round.",
+      ends.length > 0 &&
+        `Under each is its 90% interval, as figures or as a bar on a scale from ${span(least, most, (end) => decimal(end, 3))}.`,
+      grid.omitted,
+    ),
+    wide: isWide(cast, grid.columns.length),
+    data: () => [
+      ["type", "against", "payoff", "low", "high"],
+      ...grid.cells.flatMap((line, row) =>
+        line.map(({ value, interval }, column) => [
+          names[grid.rows[row]],
+          companies[column],
+          value,
+          interval?.[0],
+          interval?.[1],
+        ]),
+      ),
+    ],
+    draw: (canvas) =>
+      drawMatrix(canvas, {
+        rows: typeAxis("Player", grid.rows, cast),
+        columns: {
+          title: grid.columns[0].length > 1 ? "Co-players" : "Against",
+          labels: companies,
+          colours: grid.columns.map((members) => (new Set(members).size === 1 ? cast.colours[members[0]] : undefined)),
+        },
+        cells,
+        legend: () => rampLegend("Payoff", decimal(low, 3), decimal(high, 3), sequential),
+      }),
+  };
+}
+
+export function invasionHeatmap(cast: Cast, point: StoredPoint, table: PayoffTable): Figure {
+  const types = largest(point, cast.populations[0], MOST_ROWS);
+  const { advantage, verdict } = invasions(types.length < table.types ? restrict(table, types) : table);
+  const strongest = Math.max(...advantage.flat().map(Math.abs)) || 1;
+  const SIGNS = { invades: 1, repelled: -1, neutral: 0 };
+  const name = (place: number): string => cast.names[types[place]];
+  const cells = verdict.map((line, resident) =>
+    line.map((fate, mutant): MatrixCell | undefined => {
+      if (fate === null) return undefined;
+      const gain = advantage[resident][mutant];
+      const words = { invades: "invades", repelled: "is repelled by", neutral: "drifts among" }[fate];
+      return {
+        colour: diverging(SIGNS[fate] * (0.22 + 0.78 * Math.sqrt(Math.abs(gain) / strongest))),
+        text: { invades: "+", repelled: "−", neutral: "=" }[fate],
+        subtext: Math.abs(gain) < 0.001 * strongest ? (gain === 0 ? "0" : "≈0") : decimal(Math.abs(gain), 2),
+        tip: [`${name(mutant)} ${words} ${name(resident)}`, `Its payoff less the resident's: ${decimal(gain)}`],
+      };
+    }),
+  );
+  const keys = Object.entries({ "+ invades": 0.7, "= drifts": 0, "− is repelled": -0.7 });
+  return {
+    name: "invasions",
+    title: "Who invades whom",
+    caption: captionOf(
+      "A rare mutant among residents of one type, on the estimated payoffs. Darker is a larger gap in payoff.",
+      "A row with no + cannot be invaded.",
+      fewerTypesText(types.length, table.types),
+    ),
+    wide: isWide(cast, types.length),
+    data: () => [
+      ["resident", "mutant", "advantage", "verdict"],
+      ...verdict.flatMap((line, resident) =>
+        line.flatMap((fate, mutant) =>
+          fate ? [[name(resident), name(mutant), advantage[resident][mutant], fate]] : [],
+        ),
+      ),
+    ],
+    draw: (canvas) =>
+      drawMatrix(canvas, {
+        rows: typeAxis("Resident", types, cast),
+        columns: typeAxis("Mutant", types, cast),
+        cells,
+        legend: (width) => keyLegend([keys.map(([label, level]) => ({ label, colour: diverging(level) }))], width),
+      }),
+  };
+}
+
+export function fixationHeatmap(cast: Cast, point: StoredPoint, fixation: (number | null)[][]): Figure {
+  const types = largest(point, cast.populations[0], MOST_ROWS);
+  const chances = types.map((resident) =>
+    types.map((mutant) => (mutant === resident ? null : fixation[resident][mutant])),
+  );
+  const most = Math.max(...chances.flat().map((chance) => chance ?? 0));
+  const name = (place: number): string => cast.names[types[place]];
+  const cells = chances.map((line, resident) =>
+    line.map((chance, mutant): MatrixCell | undefined => {
+      if (chance === null) return undefined;
+      return {
+        colour: sequential(most > 0 ? chance / most : 0),
+        text: chance > 0 && chance < 0.001 ? "<.001" : decimal(chance, 2).replace(/^0\./, "."),
+        tip: [`One ${name(mutant)} among ${name(resident)}`, `takes over with probability ${decimal(chance)}`],
+      };
+    }),
+  );
+  return {
+    name: "fixation",
+    title: "Fixation",
+    caption: captionOf(
+      "The chance that a single mutant takes over from the residents.",
+      fewerTypesText(types.length, cast.types.length),
+    ),
+    wide: isWide(cast, types.length),
+    data: () => [
+      ["resident", "mutant", "fixation"],
+      ...chances.flatMap((line, resident) =>
+        line.flatMap((chance, mutant) => (chance === null ? [] : [[name(resident), name(mutant), chance]])),
+      ),
+    ],
+    draw: (canvas) =>
+      drawMatrix(canvas, {
+        rows: typeAxis("Resident", types, cast),
+        columns: typeAxis("Mutant", types, cast),
+        cells,
+        legend: () => rampLegend("Probability", "0", decimal(most, 2), sequential),
+      }),
+  };
+}

@@ -1,0 +1,116 @@
+// Lines with bands over one axis, named at their right ends where there is room and in a legend where there is not.
+import * as Plot from "@observablehq/plot";
+import { rounded } from "../markup.js";
+import { type Canvas, type Drawing, tiles } from "./figure.js";
+import { type Frame, frame } from "./frame.js";
+import { spaced, widest } from "./labels.js";
+import { keyLegend } from "./legend.js";
+
+const LABEL_GAP = 14;
+
+export interface Series {
+  label: string;
+  colour: string;
+  /** One for each place on the axis; NaN where there is none. */
+  values: number[];
+  band?: { at: ArrayLike<number>; low: ArrayLike<number>; high: ArrayLike<number> };
+  /** Drawn thin, and named only when pointed at. */
+  minor?: boolean;
+}
+
+export interface Lines {
+  at: ArrayLike<number>;
+  series: Series[];
+  x: Plot.ScaleOptions;
+  y: Plot.ScaleOptions;
+  height: number;
+  marginBottom?: number;
+  /** A continuous path, measurements joined by lines, or measurements that have nothing between them. */
+  kind?: "path" | "joined" | "apart";
+  /** The first line of the tip at one place, and how its values read. */
+  placeText(place: number): string;
+  valueText(value: number): string;
+}
+
+function bandMark({ band, colour }: Series, fillOpacity: number): Plot.Markish {
+  if (!band) return undefined;
+  const [x, y1, y2] = [band.at, band.low, band.high].map((values) => Array.from(values));
+  return Plot.areaY(x, { x, y1, y2, fill: colour, fillOpacity });
+}
+
+/** The ends of the lines that have a value, from the top of the figure down. */
+function labelEnds({ svg, make, y }: Frame, lines: Lines, named: Series[], right: number): void {
+  const ends = named
+    .map((series) => ({ series, last: series.values.findLastIndex(Number.isFinite) }))
+    .filter(({ last }) => last >= 0)
+    .map(({ series, last }) => ({ series, level: y(series.values[last]) }))
+    .sort((a, b) => a.level - b.level);
+  const levels = spaced(
+    ends.map(({ level }) => level),
+    LABEL_GAP,
+    8,
+    lines.height - (lines.marginBottom ?? 42) + 6,
+  );
+  const labels = ends.map(({ series, level }, place) => [
+    make("path", {
+      d: `M${rounded(right + 3)} ${rounded(level)}L${rounded(right + 16)} ${rounded(levels[place])}`,
+      stroke: series.colour,
+      "stroke-opacity": 0.6,
+    }),
+    make("circle", { cx: right + 20, cy: levels[place], r: 4, fill: series.colour }),
+    make("text", { x: right + 28, y: levels[place] + 4 }, series.label),
+  ]);
+  svg.append(make("g", { "text-anchor": "start" }, labels));
+}
+
+export function drawLines(canvas: Canvas, lines: Lines): Drawing {
+  const { series, height, kind, marginBottom = 42 } = lines;
+  const at = Array.from(lines.at);
+  const named = series.length > 1 ? series.filter(({ minor }) => !minor) : [];
+  const room = widest(named.map(({ label }) => label)) + 32;
+  const direct =
+    kind !== "apart" &&
+    named.length > 0 &&
+    room <= 0.34 * canvas.width &&
+    named.length * LABEL_GAP <= height - marginBottom;
+  const marginRight = direct ? room : 18;
+  const banded = series.filter(({ band }) => band).length;
+  const plot = frame(
+    canvas,
+    {
+      height,
+      marginLeft: 60,
+      marginRight,
+      marginBottom,
+      x: { ticks: Math.max(3, Math.floor((canvas.width - marginRight) / 90)), ...lines.x },
+      y: { grid: true, ...lines.y },
+      marks: [
+        series.map((each) => bandMark(each, banded > 3 ? 0.1 : 0.16)),
+        series.map(({ values, colour, minor }) => [
+          kind === "apart"
+            ? undefined
+            : Plot.line(at, { x: at, y: values, stroke: colour, strokeWidth: minor ? 1 : 2.2 }),
+          kind === "apart" || (kind === "joined" && at.length <= 40)
+            ? Plot.dot(at, { x: at, y: values, fill: colour, r: 2.8 })
+            : undefined,
+        ]),
+      ],
+    },
+    direct ? undefined : keyLegend([named], canvas.width),
+  );
+  if (direct) labelEnds(plot, lines, named, canvas.width - marginRight);
+
+  const pixels = at.map(plot.x);
+  const edges = [60, ...pixels.slice(1).map((pixel, place) => (pixel + pixels[place]) / 2), canvas.width - marginRight];
+  const describe = (place: number) => {
+    const present = series.filter(({ values }) => Number.isFinite(values[place]));
+    const highest = present.sort((a, b) => b.values[place] - a.values[place]).slice(0, 10);
+    return {
+      tip: [
+        lines.placeText(place),
+        ...highest.map(({ label, values }) => `${label}: ${lines.valueText(values[place])}`),
+      ],
+    };
+  };
+  return { svg: plot.svg, targets: tiles(edges, [12, height - marginBottom], describe) };
+}

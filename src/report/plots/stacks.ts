@@ -1,0 +1,128 @@
+// Final shares, or the share of draws that each type leads, stacked along one swept key.
+import { foremost } from "../population.js";
+import { closest } from "../sweep/lattice.js";
+import { type SampleAxis, sampledAt } from "../sweep/sample.js";
+import { decimal, percent } from "../words/numbers.js";
+import { valueText } from "../words/phrases.js";
+import { captionOf, type Figure, tiles } from "./figure.js";
+import { boxesPath, frame, SELECTED, SHARE_SCALE } from "./frame.js";
+import { keyLegend } from "./legend.js";
+import { levelsOf, sweepScale } from "./sweep-axis.js";
+import { type SweepView, selectedPlace, single, sliceData, sliceText, suffixes } from "./sweep-view.js";
+
+const BINS = 16;
+const MOST_KEYS = 30;
+
+const QUANTITIES = {
+  shares: {
+    title: "Shares across the sweep",
+    label: "Final share",
+    about: "Where the population ends on the estimated payoffs.",
+  },
+  lead: {
+    title: "How sure, across the sweep",
+    label: "Draws led",
+    about: "The share of tables drawn from the evidence in which each type ends largest.",
+  },
+};
+
+/** The rows of the slice behind each stack: one on a grid, and those in a bin for a hypercube. */
+function stacksOf({ slice, axes }: SweepView): { axis: SampleAxis; rows: number[][] } {
+  const axis = slice.axes[axes[0]];
+  const all = axis.values.map((_, row) => row);
+  if (!slice.scattered) return { axis, rows: all.map((row) => [row]) };
+  const levels = levelsOf(axis.values);
+  if (levels.length <= BINS || !levels.every((level) => typeof level === "number")) {
+    return {
+      axis: { ...axis, values: levels },
+      rows: levels.map((level) => all.filter((row) => axis.values[row] === level)),
+    };
+  }
+  const even = axis.values.map((value) => (axis.log ? Math.log(Number(value)) : Number(value)));
+  const [low, step] = [Math.min(...even), (Math.max(...even) - Math.min(...even)) / BINS];
+  const middles = Array.from({ length: BINS }, (_, bin) => low + (bin + 0.5) * step);
+  return {
+    axis: { ...axis, values: axis.log ? middles.map(Math.exp) : middles },
+    rows: middles.map((_, bin) => all.filter((row) => closest(middles, even[row]) === bin)),
+  };
+}
+
+export function stacks(view: SweepView, quantity: keyof typeof QUANTITIES): Figure {
+  const { cast, population, slice } = view;
+  const types = cast.populations[population];
+  const suffix = suffixes(cast, population);
+  const { title, label, about } = QUANTITIES[quantity];
+  return {
+    name: `sweep-${quantity}${suffix.name}`,
+    title: title + suffix.title,
+    caption: captionOf(
+      about,
+      slice.scattered && "Each bar is the mean of the hypercube's points near that value.",
+      sliceText(view),
+    ),
+    data: () =>
+      sliceData(
+        slice,
+        types.map((type) => cast.names[type]),
+        (point) => types.map((type) => single(point[quantity]?.[type])),
+      ),
+    draw(canvas) {
+      const { axis, rows } = stacksOf(view);
+      const means = rows.map((members) => {
+        const found = members.flatMap((row) => sampledAt(slice, row)?.[quantity] ?? []);
+        return cast.types.map((_, type) => found.reduce((sum, values) => sum + values[type] / found.length, 0));
+      });
+      const peak = (type: number): number => Math.max(...means.map((stack) => stack[type]));
+      const keyed = foremost(
+        types.filter((type) => peak(type) >= 0.005),
+        MOST_KEYS,
+        peak,
+      );
+      const keys = keyed.map((type) => ({ label: cast.names[type], colour: cast.colours[type] }));
+
+      const along = sweepScale(axis, "x", canvas.width - 76);
+      const options = { height: 220 + along.margin, marginLeft: 60, marginBottom: along.margin };
+      const { svg, make, x, y } = frame(
+        canvas,
+        { ...options, x: along.options, y: { ...SHARE_SCALE, label } },
+        keyLegend([keys], canvas.width),
+      );
+      const edges = along.edges.map(x);
+      const gap = edges[1] - edges[0] > 8 ? 1 : 0;
+      const reached = means.map(() => 0);
+      const layers = types.map((type) => {
+        const boxes = means.flatMap((stack, column) => {
+          reached[column] += stack[type];
+          const height = y(0) - y(stack[type]);
+          const box = [
+            edges[column] + gap,
+            y(reached[column]),
+            edges[column + 1] - edges[column] - gap,
+            height - (height > 3 ? gap : 0),
+          ];
+          return height > 0.05 ? [box] : [];
+        });
+        return boxes.length > 0 && make("path", { d: boxesPath(boxes), fill: cast.colours[type] });
+      });
+      svg.append(make("g", { "shape-rendering": "crispEdges" }, layers));
+
+      const at = slice.scattered ? 0 : selectedPlace(view, view.axes[0]);
+      const outline = { x: edges[at], y: y(1) - 2, width: edges[at + 1] - edges[at] + gap, height: y(0) - y(1) + 3 };
+      if (!slice.scattered) svg.append(make("rect", { ...outline, ...SELECTED }));
+      const describe = (column: number) => {
+        const [stack, value] = [means[column], axis.values[column]];
+        const present = types.filter((type) => stack[type] >= 0.005).sort((a, b) => stack[b] - stack[a]);
+        return {
+          tip: [
+            slice.scattered && typeof value === "number"
+              ? `${axis.key} near ${decimal(value, 3)}`
+              : `${axis.key} = ${valueText(value)}`,
+            ...present.slice(0, 8).map((type) => `${cast.names[type]}: ${percent(stack[type])}`),
+          ],
+          select: slice.scattered ? undefined : { point: String(slice.indices[column]) },
+        };
+      };
+      return { svg, targets: tiles(edges, [y(1), y(0)], describe, [at, 0]) };
+    },
+  };
+}

@@ -1,0 +1,95 @@
+// What the figures of a whole sweep share.
+import { type Cast, POPULATION_NAMES } from "../population.js";
+import { closest, type Lattice, positionsOf } from "../sweep/lattice.js";
+import { type Sample, type SampledPoint, sampledAt } from "../sweep/sample.js";
+import { OUTCOME_WORDS } from "../words/finding.js";
+import { count, percent } from "../words/numbers.js";
+import { listed, valueText } from "../words/phrases.js";
+import type { Value } from "./figure.js";
+
+export interface SweepView {
+  cast: Cast;
+  population: number;
+  slice: Sample;
+  /** The axes that are drawn: along, then up. */
+  axes: number[];
+  selected: number;
+  /** The points that can be opened, when that is not all of them. */
+  held?: Lattice;
+}
+
+/** What a figure's name and title gain where there are two populations. */
+export function suffixes(cast: Cast, population: number): { name: string; title: string } {
+  const side = POPULATION_NAMES[population];
+  return cast.populations.length > 1 ? { name: `-${side}`, title: `: ${side}` } : { name: "", title: "" };
+}
+
+/** The place of a slice's row in the values of each of its axes. */
+export function placesOf({ scattered, lattice, axes }: Sample, row: number): number[] {
+  if (scattered) return axes.map(() => row);
+  return positionsOf(
+    lattice.kept.map((positions) => positions.length),
+    row,
+  );
+}
+
+/** The place of the selected point, or of the nearest that is drawn, on one axis of a grid. */
+export function selectedPlace({ slice: { lattice }, selected }: SweepView, axis: number): number {
+  return closest(lattice.kept[axis], positionsOf(lattice.sizes, selected)[axis]);
+}
+
+/** Says which slice of the sweep this is, and whether points were left out of it. */
+export function sliceText({ slice, axes }: SweepView): string {
+  const { sizes, kept } = slice.lattice;
+  const all = slice.scattered ? sizes[0] : axes.reduce((product, axis) => product * sizes[axis], 1);
+  const fixed = slice.axes.flatMap(({ key, values }, axis) =>
+    slice.scattered || axes.includes(axis) ? [] : [`${key} = ${valueText(values[0])}`],
+  );
+  const drawn = kept.reduce((product, positions) => product * positions.length, 1);
+  return [
+    fixed.length > 0 && `At ${listed(fixed, fixed.length)}.`,
+    drawn < all && `Drawn from an even sample of ${count(drawn)} of its ${count(all)} points.`,
+  ]
+    .filter(Boolean)
+    .join(" ");
+}
+
+export function leaderOf({ cast, population }: SweepView, point: SampledPoint): string {
+  return cast.names[point.leaders[population]] ?? "a tie";
+}
+
+export function pointTip(view: SweepView, row: number): string[] {
+  const { slice, population } = view;
+  const places = placesOf(slice, row);
+  const where = view.axes.map(
+    (axis) => `${slice.axes[axis].key} = ${valueText(slice.axes[axis].values[places[axis]])}`,
+  );
+  const point = sampledAt(slice, row);
+  if (!point) return [where.join(", "), "Not computed yet"];
+  const leader = point.leaders[population];
+  const ended = leader < 0 ? "" : ` (${percent(point.shares[leader])})`;
+  const led = point.lead && leader >= 0 ? `; it ends largest in ${percent(point.lead[leader])} of draws` : "";
+  const verdict =
+    point.verdict === "winner" ? (point.confirmed[population] ? "decided" : "another type wins") : point.verdict;
+  return [
+    where.join(", "),
+    `Largest: ${leaderOf(view, point)}${ended}`,
+    `Outcome: ${OUTCOME_WORDS[point.outcome]}`,
+    ...(verdict ? [`Draws: ${verdict}${led}`] : []),
+  ];
+}
+
+/** A row for each point of the slice that is there: its index, its params, then `values`. */
+export function sliceData(slice: Sample, headings: string[], values: (point: SampledPoint) => Value[]): Value[][] {
+  const rows = Array.from(slice.indices).flatMap((index, row) => {
+    const point = sampledAt(slice, row);
+    const params = placesOf(slice, row).map((place, axis) => slice.axes[axis].values[place]);
+    return point ? [[index, ...params, ...values(point)]] : [];
+  });
+  return [["point", ...slice.axes.map(({ key }) => key), ...headings], ...rows];
+}
+
+/** A single-precision number with no more digits than it has. */
+export function single(value: number | undefined): number | undefined {
+  return value === undefined ? undefined : Number(value.toPrecision(6));
+}

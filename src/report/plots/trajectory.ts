@@ -1,0 +1,202 @@
+// Shares over time, by type or by a factor, and what the population then does and earns.
+import * as Plot from "@observablehq/plot";
+import type { Trajectory } from "../../dynamics/evolution.js";
+import type { Certainty } from "../../evidence/source.js";
+import { rounded } from "../markup.js";
+import { type Cast, foremost, seriesOf } from "../population.js";
+import { sameTypes } from "../sweep/finding.js";
+import { count, decimal, percent } from "../words/numbers.js";
+import { typeColours } from "./colour.js";
+import { captionOf, type Figure, type Value } from "./figure.js";
+import { blankFrame, SHARE_SCALE } from "./frame.js";
+import { shortened } from "./labels.js";
+import { drawLines, type Series } from "./lines.js";
+import { suffixes } from "./sweep-view.js";
+
+const MOST_LINES = 60;
+const MOST_NAMED = 12;
+const MOST_BANDS = 3;
+const MOST_PANELS = 30;
+
+export interface TimeView {
+  cast: Cast;
+  population: number;
+  trajectory: Trajectory;
+  bands?: Certainty["trajectory"];
+  /** The factor whose values the types are grouped by. */
+  by?: string;
+  logTime: boolean;
+}
+
+/** The factors that put some types together and others apart. */
+export function groupingFactors({ types }: Cast): string[] {
+  return [...new Set(types.flatMap(({ factors }) => Object.keys(factors)))].filter((factor) => {
+    const levels = new Set(types.map(({ factors }) => factors[factor])).size;
+    return levels > 1 && levels < types.length;
+  });
+}
+
+export function timeScale({ times }: Trajectory, log: boolean): Plot.ScaleOptions {
+  const end = times[times.length - 1];
+  const tickFormat = (time: number): string => (time >= 1e6 ? time.toExponential().replace("+", "") : count(time));
+  if (!log || times.length < 3) return { label: "Time", domain: [times[0], end], tickFormat };
+  const first = Math.ceil(Math.log10(times[1]));
+  const ticks = Array.from({ length: Math.floor(Math.log10(end)) - first + 1 }, (_, at) => Number(`1e${first + at}`));
+  return {
+    label: "Time (logarithmic)",
+    type: "symlog",
+    constant: times[1],
+    domain: [0, end],
+    ticks: [0, ...ticks],
+    tickFormat,
+  };
+}
+
+/** A type that lacks the factor, such as a classic strategy, stays on its own. */
+function seriesIn({ cast, population, trajectory, bands, by }: TimeView): Series[] {
+  const groups = new Map<string, { label: string; members: number[]; grouped: boolean }>();
+  for (const type of cast.populations[population]) {
+    const level = by === undefined ? undefined : cast.types[type].factors[by];
+    const key = level === undefined ? `type ${type}` : `level ${level}`;
+    const group = groups.get(key) ?? {
+      label: String(level ?? cast.names[type]),
+      members: [],
+      grouped: level !== undefined,
+    };
+    groups.set(key, group);
+    group.members.push(type);
+  }
+  const fresh = typeColours([...groups.values()].map((_, at) => ({ name: String(at), source: "table", factors: {} })));
+  return [...groups.values()].map(({ label, members, grouped }, place) => {
+    const parts = members.map((type) => seriesOf(trajectory, type));
+    const own = (shares: Float64Array): number[] => seriesOf({ times: bands?.times ?? shares, shares }, members[0]);
+    const ends =
+      members.length === 1
+        ? bands && { low: own(bands.low), high: own(bands.high) }
+        : bands?.groups?.find((group) => sameTypes(group.members, members));
+    return {
+      label,
+      colour: grouped && by !== "model" ? fresh[place] : cast.colours[members[Math.floor(members.length / 2)]],
+      values: parts[0].map((_, row) => parts.reduce((sum, part) => sum + part[row], 0)),
+      band: bands && ends && { at: bands.times, low: ends.low, high: ends.high },
+    };
+  });
+}
+
+function highest(series: Series[], most: number, score: (series: Series) => number): Series[] {
+  const places = series.map((_, place) => place);
+  return foremost(places, most, (place) => score(series[place])).map((place) => series[place]);
+}
+
+const last = ({ values }: Series): number => values[values.length - 1];
+const reach = (series: Series): number => Math.max(...series.values) + last(series);
+
+/** Bands may be sampled at other times than the estimate, so each time has its own rows. */
+function seriesData(times: Float64Array, series: Series[]): Value[][] {
+  const rows = series.flatMap(({ label, values, band }) => {
+    const at = Array.from(band?.at ?? []);
+    return [...new Set([...times, ...at])]
+      .sort((a, b) => a - b)
+      .map((time) => [
+        label,
+        time,
+        values[times.indexOf(time)],
+        band?.low[at.indexOf(time)],
+        band?.high[at.indexOf(time)],
+      ]);
+  });
+  return [["series", "time", "share", "low", "high"], ...rows];
+}
+
+function overlaid(view: TimeView, all: Series[]): Figure {
+  const { cast, population, trajectory, bands, by } = view;
+  const suffix = suffixes(cast, population);
+  const drawn = highest(all, MOST_LINES, reach);
+  const named = highest(drawn, MOST_NAMED, reach);
+  const banded = highest(named, MOST_BANDS, last).filter(({ band }) => band);
+  const series = drawn.map((each) => ({
+    ...each,
+    minor: !named.includes(each),
+    band: banded.includes(each) ? each.band : undefined,
+  }));
+  return {
+    name: `trajectory${suffix.name}`,
+    title: `Shares over time${by ? `, by ${by}` : ""}${suffix.title}`,
+    caption: captionOf(
+      banded.length > 0 &&
+        `Lines follow the estimated payoffs. Bands hold 90% of the draws${banded.length < all.length ? `, for the ${banded.length} that end largest` : ""}.`,
+      bands && banded.length === 0 && "This snapshot has bands for single types only.",
+      named.length < all.length && `The ${named.length} that rise highest are named, of ${count(all.length)}.`,
+      drawn.length < all.length && `Only ${drawn.length} are drawn.`,
+    ),
+    wide: true,
+    data: () => seriesData(trajectory.times, all),
+    draw: (canvas) =>
+      drawLines(canvas, {
+        at: trajectory.times,
+        series,
+        x: timeScale(trajectory, view.logTime),
+        y: { ...SHARE_SCALE, label: "Share of the population" },
+        height: 320,
+        placeText: (place) => `Time ${decimal(trajectory.times[place])}`,
+        valueText: percent,
+      }),
+  };
+}
+
+/** Many bands on one frame hide each other, so each also gets a small frame of its own. */
+function panels(view: TimeView, all: Series[]): Figure {
+  const { cast, population, trajectory } = view;
+  const suffix = suffixes(cast, population);
+  const series = highest(all, MOST_PANELS, (each) => reach(each) + (each.band?.high[each.band.high.length - 1] ?? 0));
+  const { times } = trajectory;
+  const end = times[times.length - 1];
+  return {
+    name: `trajectory-bands${suffix.name}`,
+    title: `Each share with its band${suffix.title}`,
+    caption: captionOf(
+      `Each panel runs from time ${decimal(times[0])} to ${decimal(end)}${view.logTime ? " on a logarithmic scale" : ""}, and from 0 to 100%.`,
+      "The line follows the estimated payoffs, and the band holds 90% of the draws.",
+      series.length < all.length && `The ${series.length} that rise highest are shown, of ${count(all.length)}.`,
+    ),
+    wide: true,
+    data: () => seriesData(times, series),
+    draw(canvas) {
+      const names = series.map(({ label }) => label);
+      const fit = Math.max(2, Math.floor(canvas.width / (shortened(names, 150).join() === names.join() ? 170 : 260)));
+      const columns = Math.ceil(series.length / Math.ceil(series.length / fit));
+      const [width, height] = [canvas.width / columns, 92];
+      const labels = shortened(names, width - 16);
+      const { svg, make } = blankFrame(canvas, Math.ceil(series.length / columns) * height);
+      const along = Plot.scale({ x: { ...timeScale(trajectory, view.logTime), range: [0, width - 16] } });
+      const path = (at: ArrayLike<number>, values: ArrayLike<number>): string[] =>
+        Array.from(at, (time, row) => `${rounded(along.apply(time))} ${rounded(80 - 60 * values[row])}`);
+      svg.append(
+        ...series.map(({ values, band, colour }, place) =>
+          make(
+            "g",
+            {
+              transform: `translate(${rounded(2 + (place % columns) * width)},${Math.floor(place / columns) * height})`,
+            },
+            make("text", { y: 13, "text-anchor": "start" }, labels[place]),
+            make("rect", { y: 20, width: width - 16, height: 60, "fill-opacity": 0.045 }),
+            band &&
+              make("path", {
+                d: `M${[...path(band.at, band.high), ...path(band.at, band.low).reverse()].join(" ")}z`,
+                fill: colour,
+                "fill-opacity": 0.3,
+              }),
+            make("path", { d: `M${path(times, values).join(" ")}`, fill: "none", stroke: colour, "stroke-width": 2 }),
+          ),
+        ),
+      );
+      return { svg };
+    },
+  };
+}
+
+export function trajectoryFigures(view: TimeView): Figure[] {
+  const series = seriesIn(view);
+  const crowded = series.filter(({ band }) => band).length > MOST_BANDS;
+  return crowded ? [overlaid(view, series), panels(view, series)] : [overlaid(view, series)];
+}

@@ -1,0 +1,64 @@
+// Draws without a browser. The build bundles this module with Plot and linkedom, which load far faster as one file.
+import { parseHTML } from "linkedom";
+import { builder, serialised } from "./markup.js";
+import { contentOf, evidenceOf, type Fittings, headOf, scroller } from "./page/parts.js";
+import { sceneOf } from "./panels/panel.js";
+import { PANELS } from "./panels/registry.js";
+import { csvFile, svgFile } from "./plots/figure.js";
+import type { Source } from "./source.js";
+
+/** The room for a figure in a full window, alone in its row and in a pair. */
+const WIDTHS = { wide: 1070, half: 510 };
+
+export interface FigureFiles {
+  name: string;
+  svg: string;
+  csv: string;
+}
+
+function newDocument(): Document {
+  return parseHTML("<!doctype html><html><body></body></html>").document;
+}
+
+/** Every figure that the explorer shows when this point is opened. */
+export async function figureFiles(source: Source, index: number): Promise<FigureFiles[]> {
+  const scene = await sceneOf(source, { point: String(index) });
+  const document = newDocument();
+  const contents = await Promise.all(PANELS.map((panel) => panel.content(scene)));
+  return contents
+    .flatMap((content) => content?.figures ?? [])
+    .map((figure) => ({ name: figure.name, svg: svgFile(figure, document), csv: csvFile(figure) }));
+}
+
+/** The page's body as it shows before its script runs, or without it. */
+export async function firstView(source: Source): Promise<string> {
+  const document = newDocument();
+  const h = builder(document);
+  const scene = await sceneOf(source, {});
+  const fittings: Fittings = {
+    choice: () => undefined,
+    figure(figure, wide) {
+      const { svg } = figure.draw({ document, width: WIDTHS[wide ? "wide" : "half"] });
+      svg.setAttribute("role", "img");
+      svg.setAttribute("aria-label", figure.title);
+      return { drawing: scroller(h, figure.title, svg) };
+    },
+  };
+  const sections = PANELS.map(async (panel) => {
+    const content = panel.deferred ? undefined : await panel.content(scene);
+    return h("section", { id: panel.id }, content && contentOf(h, content, fittings));
+  });
+  return serialised(
+    h(
+      "main",
+      {},
+      h("header", { id: "head" }, headOf(h, source.study)),
+      h("noscript", {}, h("p", { class: "alert" }, "Without scripts this page shows one point, and no matches.")),
+      h("nav", { id: "bar", "aria-label": "Point and sections" }),
+      await Promise.all(sections),
+      h("section", { id: "matches" }),
+      h("section", { id: "analysis" }),
+      h("section", { id: "evidence" }, contentOf(h, evidenceOf(source.study))),
+    ),
+  );
+}

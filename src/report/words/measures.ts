@@ -1,0 +1,119 @@
+// What was measured of play, in words and tables.
+import type { Estimate, Estimates, MeasureSummary } from "../../analysis/measures.js";
+import type { PlainTable } from "../../analysis/section.js";
+import type { Measured, MeasuredSweep } from "../sweep/measured.js";
+import { count, decimal, percent } from "./numbers.js";
+import { heading, valueText } from "./phrases.js";
+
+export type MeasureName = keyof Estimates;
+
+/** Whether each measure is a share, the most telling ones first. */
+const IS_SHARE: Record<MeasureName, boolean> = {
+  punishment: true,
+  giving: true,
+  cooperation: true,
+  coordination: true,
+  response: false,
+  mutualCooperation: true,
+  payoff: false,
+  welfare: false,
+  efficiency: true,
+};
+
+export function isShare(measure: MeasureName): boolean {
+  return IS_SHARE[measure];
+}
+
+export function measuresIn(measured: readonly Measured[]): MeasureName[] {
+  return (Object.keys(IS_SHARE) as MeasureName[]).filter((name) => measured.some(({ measures }) => measures[name]));
+}
+
+export function measureText(measure: MeasureName, value: number): string {
+  return IS_SHARE[measure] ? percent(value) : decimal(value);
+}
+
+/** "62% ±3.1%", with the standard error where there is one. */
+export function estimateText(measure: MeasureName, estimate: Estimate | undefined): string {
+  if (!estimate) return "";
+  const { mean, se } = estimate;
+  const error = se ? ` ±${IS_SHARE[measure] ? `${decimal(100 * se, 2)}%` : decimal(se, 2)}` : "";
+  return measureText(measure, mean) + error;
+}
+
+export const MEASURE_NOTE =
+  "± is one standard error, with the match as the unit. None is shown for one match, or where all agree.";
+
+function tableOf(title: string, labels: string[], rows: (Measured & { labels: string[] })[]): PlainTable[] {
+  const names = measuresIn(rows);
+  if (names.length === 0) return [];
+  return [
+    {
+      title,
+      labels: labels.length,
+      columns: [...labels, ...names.map(heading)],
+      rows: rows.map((row) => [...row.labels, ...names.map((name) => estimateText(name, row.measures[name]))]),
+    },
+  ];
+}
+
+/** A group of one type has that type's measures, so groups are worth listing only if one is mixed. */
+export function hasMixedGroups({ groups }: MeasureSummary): boolean {
+  return groups.some(({ types }) => types.length > 1);
+}
+
+/** The measures of one point, by type and by group, in at most `most` rows each. */
+export function measureTables(summary: MeasureSummary, most: number): PlainTable[] {
+  const kinds = { type: summary.types, group: hasMixedGroups(summary) ? summary.groups : [] };
+  return Object.entries(kinds).flatMap(([kind, all]) => {
+    const rows = all.slice(0, most);
+    const title = `Measures by ${kind}${rows.length < all.length ? `: the first ${most} of ${count(all.length)}` : ""}`;
+    return tableOf(
+      title,
+      [heading(kind)],
+      rows.map((row) => ({ ...row, labels: [row.name] })),
+    ).map((table) => ({
+      ...table,
+      columns: [...table.columns, "Matches"],
+      rows: table.rows.map((cells, place) => {
+        const { matches, failed } = rows[place];
+        return [...cells, count(matches) + (failed > 0 ? ` (${count(failed)} cut short)` : "")];
+      }),
+    }));
+  });
+}
+
+/** Each type's measures at as many of a sweep's points as fit in `most` rows. */
+export function sweepMeasureTables({ points }: MeasuredSweep, keys: string[], all: number, most: number): PlainTable[] {
+  const every = Math.ceil((points.length * (points[0]?.types.length ?? 1)) / most);
+  const shown = points.filter((_, place) => place % every === 0);
+  const rows = shown.flatMap(({ values, types }) =>
+    types.map((type, place) => ({
+      ...type,
+      labels: [...values.map((value) => (place > 0 ? "" : valueText(value))), type.name],
+    })),
+  );
+  const title = `Measures by type${shown.length < all ? `, at ${count(shown.length)} of ${count(all)} points` : ""}`;
+  return tableOf(title, [...keys, "Type"], rows);
+}
+
+/** "Cooperation ranges from 13% (a) to 98% (b)." */
+export function measureSentence({ points }: MeasuredSweep, keys: string[], all: number): string | undefined {
+  const [measure] = measuresIn(points.flatMap(({ types }) => types));
+  const found = points.flatMap(({ values, types }) =>
+    types.flatMap(({ name, measures }) => {
+      const where = keys.map((key, axis) => `, ${key} = ${valueText(values[axis])}`).join("");
+      const mean = measures[measure]?.mean;
+      return mean === undefined ? [] : [{ mean, who: name + where }];
+    }),
+  );
+  if (found.length === 0) return undefined;
+  found.sort((a, b) => a.mean - b.mean);
+  const [low, high] = [found[0], found[found.length - 1]];
+  const [from, to] = [low, high].map(({ mean }) => measureText(measure, mean));
+  const subject = IS_SHARE[measure] ? heading(measure) : `The mean ${measure}`;
+  const sampled = points.length < all ? `, over ${count(points.length)} of the ${count(all)} points` : "";
+  if (from === to) return `${subject} is ${from} ${found.length > 1 ? "throughout" : `for ${low.who}`}${sampled}.`;
+  return `${subject} ranges from ${from} (${low.who}) to ${to} (${high.who})${sampled}.`;
+}
+
+export const WEIGHTED_NOTE = "Overall means count each round by its chance of being reached.";
