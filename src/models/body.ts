@@ -2,9 +2,7 @@
 import type { ModelConfig } from "./config.js";
 import type { ModelRequest } from "./exchange.js";
 import type { Fields } from "./presets.js";
-import { settingsOf } from "./settings.js";
-
-const CONTEXT_TOKENS = 8192;
+import { contextTokensOf, settingsOf } from "./settings.js";
 
 export const isFields = (value: unknown): value is Fields =>
   typeof value === "object" && value !== null && !Array.isArray(value);
@@ -34,7 +32,7 @@ export function bodyOf(config: ModelConfig, request: ModelRequest, seed: number)
   const dialect =
     preset.protocol === "ollama"
       ? {
-          options: { ...sampling, num_ctx: config.contextTokens ?? CONTEXT_TOKENS },
+          options: { ...sampling, num_ctx: contextTokensOf(config) },
           format: schema,
           stream: false,
           // Without these two, Ollama drops whatever overflows the context and says nothing.

@@ -72,7 +72,7 @@ export const modelSchema = z.strictObject({
   maxTokens: whole(1, 10_000_000)
     .optional()
     .describe("The cap on a reply, thinking included: 2,048 by default, or 8,192 while thinking."),
-  contextTokens: whole(16, 100_000_000).optional().describe("Ollama's context length, 8,192 by default."),
+  contextTokens: whole(16, 100_000_000).optional().describe("Ollama's context length, 16,384 by default."),
   structured: flag().default(false).describe("Constrain answers with a JSON Schema. Very small models need it."),
   extra: extra.optional().describe("More fields for each request's body. Null removes one that deme would send."),
   price: z

@@ -6,6 +6,7 @@ import { type Preset, presetFor } from "./presets.js";
 
 const REPLY_TOKENS = 2048;
 const THINKING_TOKENS = 8192;
+const CONTEXT_TOKENS = 16_384;
 
 export interface Settings {
   preset: Preset;
@@ -32,6 +33,9 @@ export function settingsOf(config: ModelConfig, use: Use): Settings {
   const maxTokens = config.maxTokens ?? (thinks ? THINKING_TOKENS : REPLY_TOKENS);
   return { preset, thinking, thinks, temperature, maxTokens };
 }
+
+/** One length for all of a model's requests, since Ollama loads the model again whenever it changes. */
+export const contextTokensOf = (config: ModelConfig): number => config.contextTokens ?? CONTEXT_TOKENS;
 
 /**
  * The key under which a reply is stored. It hashes what the scenario asked for and not the body that is sent, so

@@ -43,7 +43,7 @@ describe("the body of a request", () => {
       truncate: false,
       shift: false,
       format: { type: "object" },
-      options: { seed: 7, temperature: 0, top_k: 0, top_p: 1, repeat_penalty: 1, num_ctx: 8192, num_predict: 2048 },
+      options: { seed: 7, temperature: 0, top_k: 0, top_p: 1, repeat_penalty: 1, num_ctx: 16_384, num_predict: 2048 },
     });
     expect(body(entry("ollama", "gpt-oss:20b"), { thinking: "high" }).think).toBe("high");
   });

@@ -1,0 +1,30 @@
+import type { Command } from "commander";
+import type { PlanOptions } from "../../study/plan/plan.js";
+import { overridesOf } from "../scenario.js";
+import { outputStyle, print, repeatedFlag, warn } from "../terminal.js";
+
+export function register(program: Command): void {
+  program
+    .command("plan")
+    .description("show each type's first prompt, and the calls, tokens and cost that a run would add")
+    .argument("<scenario>", "a YAML or JSON scenario, or a bundle")
+    .option("--out <dir>", "the snapshot that the run would go on from (default: snapshots/NAME)")
+    .option("--set <key=value>", "replace a scenario key; may be repeated", repeatedFlag)
+    .option("--store <dir>", "the reply store that the run would use (default: inside the snapshot)")
+    .option("--json", "print the plan as JSON")
+    .addHelpText(
+      "after",
+      "\nIt makes no call, needs no key and writes nothing.\n\nExample:\n  deme plan study.yaml --set matches=50",
+    )
+    .action(planCommand);
+}
+
+async function planCommand(scenario: string, flags: PlanOptions & { set?: string[]; json?: boolean }): Promise<void> {
+  const { openStudy } = await import("../../study/open.js");
+  const { planStudy } = await import("../../study/plan/plan.js");
+  const { planText } = await import("../../study/plan/text.js");
+  const study = await openStudy(scenario, Object.entries(await overridesOf(flags.set)));
+  for (const warning of study.warnings) warn(warning);
+  const plan = await planStudy(study, flags);
+  await print(`${flags.json ? JSON.stringify(plan) : planText(plan, outputStyle())}\n`);
+}

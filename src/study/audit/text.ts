@@ -1,0 +1,95 @@
+import { describeServed } from "../../models/served.js";
+import { blocks, bullets, paragraph, type Style, tableLines } from "../../report/terminal/layout.js";
+import { count, counted, decimal, percent } from "../../report/words/numbers.js";
+import { listed } from "../../report/words/phrases.js";
+import { paramsText } from "../../scenario/sweep.js";
+import type { Audit } from "./audit.js";
+import { ALPHA, type Effect } from "./effects.js";
+import type { WinnerCheck } from "./winners.js";
+
+const SHOWN_CHANGES = 10;
+
+function replyLines({ types }: Audit, style: Style): string[] {
+  const rows = types.map((each) => [
+    each.type,
+    count(each.replies),
+    each.invalid > 0 ? `${count(each.invalid)} (${percent(each.invalid / each.replies)})` : "0",
+    ...[each.cut, each.refused, each.empty, each.unreadable].map(count),
+    `${count(each.failedMatches)} of ${count(each.matches)}`,
+  ]);
+  const columns = ["Type", "Replies", "Invalid", "Cut", "Refused", "Empty", "Unreadable", "Matches it ended"];
+  return tableLines({ columns, labels: 1, rows }, style);
+}
+
+function effectText({ type, factor, outcome, isShare, levels, p }: Effect): string {
+  const where = { label: "when called", order: "when shown in place", seat: "in seat" }[factor];
+  const parts = levels.map(
+    ({ level, decisions, mean }) =>
+      `${isShare ? percent(mean) : decimal(mean, 3)} ${where} ${level} (n = ${decisions})`,
+  );
+  return `${type}, ${factor} effect: ${outcome} ${listed(parts, 12)}${p === null ? "" : `; p = ${decimal(p, 2)}`}.`;
+}
+
+function effectLines({ effects }: Audit, style: Style): string[] {
+  if (effects.length === 0)
+    return paragraph("Labels, order and seats did not vary, so no effect can be measured.", style);
+  // Levels that differ though nothing varied within them leave no test, and no doubt either.
+  const isPlain = ({ p, difference, levels }: Effect): boolean =>
+    p === null ? difference > 0 && levels.every(({ decisions }) => decisions > 2) : p < ALPHA;
+  const found = effects.filter(isPlain);
+  const tally = `${count(found.length)} of ${counted(effects.length, "comparison")} of first-round decisions`;
+  const lead = `${tally} show an effect, at ${percent(ALPHA)} after Holm's correction.`;
+  const [widest] = effects.filter(({ difference }) => difference > 0).sort((a, b) => (a.p ?? 1) - (b.p ?? 1));
+  if (found.length > 0 || !widest) return [...paragraph(lead, style), ...bullets(found.map(effectText), style)];
+  return [
+    ...paragraph(`${lead} Few decisions can hide one. The nearest:`, style),
+    ...bullets([effectText(widest)], style),
+  ];
+}
+
+function servedLines({ served, mixed, stoppedBy }: Audit, style: Style): string[] {
+  const lines = [
+    ...served.map(
+      (each) => `${each.model}: ${counted(each.replies, "reply", "replies")} from ${describeServed(each.served)}.`,
+    ),
+    ...mixed.map((model) => `${model} changed in mid-study, so these results mix the replies of different models.`),
+    ...stoppedBy.map(
+      ({ model, was, now }) =>
+        `A run stopped because ${model} changed from ${describeServed(was)} to ${describeServed(now)}.`,
+    ),
+  ];
+  return bullets(mixed.length + stoppedBy.length > 0 ? lines : [...lines, "No served model or digest changed."], style);
+}
+
+function winnerLines({ checked, sampled, changes }: WinnerCheck, style: Style): string[] {
+  const points = `${counted(checked, "point")}${sampled ? " sampled from the sweep" : ""}`;
+  if (checked === 0) return paragraph(`No invalid reply lies behind any ${sampled ? "sampled " : ""}table.`, style);
+  const counting = "when invalid replies are counted at their best or worst";
+  if (changes.length === 0) return paragraph(`The winner holds ${counting} (${points}).`, style);
+  const lines = changes.slice(0, SHOWN_CHANGES).map(({ params, leaders, countedAs, becomes }) => {
+    const where = Object.keys(params).length > 0 ? `At ${paramsText(params)}: ` : "";
+    return `${where}${listed(leaders)} gives way to ${listed(becomes)} if they count ${countedAs}.`;
+  });
+  if (changes.length > lines.length) lines.push(`And ${count(changes.length - lines.length)} more: --json lists them.`);
+  return [
+    ...paragraph(`The winner changes at ${count(changes.length)} of ${points} ${counting}.`, style, "warning"),
+    ...bullets(lines, style),
+  ];
+}
+
+export function auditText(audit: Audit, style: Style): string {
+  const section = (title: string, lines: string[]): string[] => [...paragraph(title, style, "bold"), ...lines];
+  const hasReplies = audit.types.some(({ replies }) => replies > 0);
+  const unfinished = "The run did not finish. Replies are audited once all of its matches have been played.";
+  return blocks(
+    paragraph(`Audit of ${audit.name}`, style, "bold"),
+    audit.complete ? undefined : paragraph(unfinished, style, "warning"),
+    hasReplies || !audit.complete
+      ? undefined
+      : paragraph("No model played here, so there are no replies to audit.", style),
+    audit.types.length > 0 ? replyLines(audit, style) : undefined,
+    hasReplies ? section("Label, order and seat effects", effectLines(audit, style)) : undefined,
+    hasReplies || audit.stoppedBy.length > 0 ? section("Served models", servedLines(audit, style)) : undefined,
+    hasReplies && audit.winners ? section("Winner", winnerLines(audit.winners, style)) : undefined,
+  );
+}

@@ -1,0 +1,110 @@
+// What running a study would ask and cost. Nothing is called, and nothing is created.
+import { mostTableJobs } from "../../evidence/adaptive.js";
+import { countTableJobs } from "../../evidence/jobs.js";
+import { databaseExists } from "../../models/database.js";
+import type { Message, Reply } from "../../models/exchange.js";
+import { readLedger, type Spending } from "../../models/ledger.js";
+import { openStore } from "../../models/store.js";
+import type { Params } from "../../snapshot/format.js";
+import { readManifest } from "../../snapshot/manifest.js";
+import { ledgerDirOf, outDirOf, storeDirOf } from "../places.js";
+import type { GameSetting } from "../plays.js";
+import type { Study } from "../prepare.js";
+import { type Rates, sumsByKind } from "./calibration.js";
+import { addCall, type Batch, type Estimate, emptyBatch, estimateOf, totalOf } from "./estimate.js";
+import { liveSettingsOf, type Rehearsed, rehearse, shareWithin } from "./rehearsal.js";
+
+/** A larger study is estimated from a sample of its matches. */
+const REHEARSED_CALLS = 200_000;
+const SAMPLED_REPLIES = 20_000;
+
+/** The first request that a type is sent, word for word. */
+export interface FirstPrompt {
+  type: string;
+  model: string;
+  params: Params;
+  messages: Message[];
+  schema?: Record<string, unknown>;
+}
+
+export interface Plan extends Estimate {
+  name: string;
+  points: number;
+  /** Points share a set of matches unless the sweep changes what is played or what models are told. */
+  setsOfMatches: number;
+  /** Whether every match was counted, and not a sample of them. */
+  exact: boolean;
+  /** Whether adaptive play may add matches. The high ends include all that it may add. */
+  adaptive: boolean;
+  /** By the snapshot, in earlier runs. Caps count it too. */
+  spent: Spending;
+  /** `basis` says what the lengths of new replies were judged by. */
+  models: (Estimate & { model: string; basis: Rates["basis"][] })[];
+  prompts: FirstPrompt[];
+  warnings: string[];
+}
+
+export interface PlanOptions {
+  out?: string;
+  store?: string;
+}
+
+/** How many further matches adaptive play may add for each one of the first batch. */
+function adaptiveGrowth({ basis: { setup, adaptive, matches }, evolve }: GameSetting): number {
+  return adaptive && evolve ? mostTableJobs(setup, adaptive, matches) / countTableJobs(setup, matches) - 1 : 0;
+}
+
+function firstPromptOf({ type, setting, request: { messages, schema } }: Rehearsed): FirstPrompt {
+  return { type: type.name, model: type.model, params: setting.params, messages, schema };
+}
+
+export async function planStudy(
+  study: Study & { replies?: ReadonlyMap<string, Reply> },
+  options: PlanOptions,
+): Promise<Plan> {
+  const { name, points } = study.scenario;
+  const dir = outDirOf(name, options.out);
+  const storeDir = storeDirOf(dir, options.store, await readManifest(dir));
+  const store = !study.replies && databaseExists(storeDir) ? await openStore(storeDir, true) : undefined;
+  const share = shareWithin(study, REHEARSED_CALLS);
+  const batches = new Map<string, Batch>();
+  const configs = new Map<object, number>();
+  const prompts = new Map<string, FirstPrompt>();
+  const growths = new Map(liveSettingsOf(study).map((setting) => [setting.index, adaptiveGrowth(setting)]));
+
+  try {
+    for await (const rehearsed of rehearse(study, (key) => (study.replies ?? store)?.get(key), share)) {
+      const { type, config, call, setting } = rehearsed;
+      if (call.purpose === "decision" && !prompts.has(type.name)) prompts.set(type.name, firstPromptOf(rehearsed));
+      if (!configs.has(config)) configs.set(config, configs.size);
+      const id = JSON.stringify([type.name, call.purpose, configs.get(config), setting.basis.setup.prompt.attempts]);
+      const batch = batches.get(id) ?? emptyBatch(rehearsed);
+      batches.set(id, batch);
+      addCall(batch, rehearsed, call.purpose === "comprehension" ? 0 : (growths.get(setting.index) ?? 0));
+    }
+    const others = sumsByKind(store?.sample(SAMPLED_REPLIES) ?? []);
+    const estimates = Array.from(batches.values(), (batch) => ({
+      model: batch.example.type.model,
+      ...estimateOf(batch, others),
+    }));
+    const models = [...new Set(estimates.map(({ model }) => model))].map((model) => {
+      const own = estimates.filter((estimate) => estimate.model === model);
+      const bases = own.filter(({ calls }) => calls[1] > 0).map(({ basis }) => basis);
+      return { model, ...totalOf(own), basis: [...new Set(bases)] };
+    });
+    return {
+      name,
+      points,
+      setsOfMatches: growths.size,
+      exact: share === 1,
+      adaptive: [...growths.values()].some((growth) => growth > 0),
+      ...totalOf(models),
+      spent: (await readLedger(ledgerDirOf(dir))).spent,
+      models,
+      prompts: study.types.flatMap((type) => prompts.get(type.name) ?? []),
+      warnings: study.warnings,
+    };
+  } finally {
+    await store?.close();
+  }
+}

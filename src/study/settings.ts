@@ -1,0 +1,24 @@
+// What a snapshot's points ran, read back from its manifest.
+import { type Setting, settingsOf } from "../scenario/setting.js";
+import type { Snapshot } from "../snapshot/format.js";
+import { leavingOut } from "./leave-out.js";
+
+/** The setting at each point, without the types that were left out. */
+export function settingsIn({ manifest }: Snapshot): (index: number) => Setting {
+  const { recipe, scenario, design } = manifest;
+  const settingAt = settingsOf({ origin: recipe.origin, keys: scenario, design });
+  const leaveOut = leavingOut(recipe.leftOut);
+  return (index) => leaveOut(settingAt(index));
+}
+
+/** The setting of the first finished point that rests on each set of matches, by the set's id. */
+export async function playSettings(snapshot: Snapshot): Promise<Map<string, Setting>> {
+  const settingAt = settingsIn(snapshot);
+  const found = new Map<string, Setting>();
+  if (snapshot.manifest.plays.length === 0) return found;
+  for await (const { play, index } of snapshot.points()) {
+    if (play !== undefined && !found.has(play)) found.set(play, settingAt(index));
+    if (found.size === snapshot.manifest.plays.length) break;
+  }
+  return found;
+}
