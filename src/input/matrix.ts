@@ -34,7 +34,7 @@ export function parseMatrix(text: string, file: string, decimal?: DecimalMark): 
     // Besides names there may be a header, and a title of a few lines.
     requireWithin(grid.push(row), LIMITS.types + 100, `or more rows in ${file}`);
   });
-  const sheet = matrixSheet(withoutMargin(grid), file, splitCellHint(delimiter));
+  const sheet = matrixSheet(withoutMargin(grid), file, delimiter);
   if (decimal === undefined) refusePayoffPairs(sheet);
   const columns = sheet.columns.map((_, column) => column).slice(1);
   const read = numberReader(sheet, columns, decimal);
@@ -61,7 +61,7 @@ function withoutMargin(grid: readonly Row[]): Row[] {
   return grid.map(({ line, cells }) => ({ line, cells: cells.slice(margin) })).filter((row) => widthOf(row) > 0);
 }
 
-function matrixSheet(grid: readonly Row[], file: string, hint: string): Sheet {
+function matrixSheet(grid: readonly Row[], file: string, delimiter: string): Sheet {
   const start = headerIndex(grid);
   const [header, ...rows] = withoutRemarks(grid.slice(start));
   if (rows.length === 0 || widthOf(rows[0]) < 2) {
@@ -84,9 +84,9 @@ function matrixSheet(grid: readonly Row[], file: string, hint: string): Sheet {
     const payoffs = widthOf(row) - 1;
     if (payoffs === columns.length - 1) continue;
     const cause = `${quoted(row.cells[0])} has ${payoffs} payoffs, and line ${header.line} names ${columns.length - 1} types.`;
-    throw new InputError(`${file}:${row.line}: ${cause}${payoffs >= columns.length ? hint : ""}`);
+    throw new InputError(`${file}:${row.line}: ${cause}${payoffs >= columns.length ? splitCellHint(delimiter) : ""}`);
   }
-  return { file, headerLine: header.line, columns, rows };
+  return { file, headerLine: header.line, columns, delimiter, rows };
 }
 
 /** Drops last columns that hold words and no digit, and are named like no row. */

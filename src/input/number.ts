@@ -50,9 +50,13 @@ export function readsTwoWays(text: string): boolean {
 
 /**
  * How a file's other numbers say to read one that reads two ways, or undefined if they leave it open. A mark is taken
- * to group thousands only where another number plainly uses it so.
+ * to group thousands only where another number plainly uses it so. With no sign either way, the `usual` mark is decimal.
  */
-export function decimalMarkFor(mark: DecimalMark, others: Iterable<string>): DecimalMark | undefined {
+export function decimalMarkFor(
+  mark: DecimalMark,
+  others: Iterable<string>,
+  usual: DecimalMark | undefined,
+): DecimalMark | undefined {
   const other = mark === "." ? "," : ".";
   const decimals = new Set<string>();
   const grouping = new Set<string>();
@@ -65,7 +69,7 @@ export function decimalMarkFor(mark: DecimalMark, others: Iterable<string>): Dec
   }
   if (decimals.has(mark)) return grouping.has(mark) ? undefined : mark;
   if (grouping.has(mark)) return other;
-  return mark === "." && !decimals.has(",") ? mark : undefined;
+  return mark === usual && !decimals.has(other) ? mark : undefined;
 }
 
 /** Full NFKC would turn 2² into 22 and 1½ into 11/2, so only full-width forms and lone fractions are folded. */

@@ -17,6 +17,8 @@ export interface Sheet {
   /** The line that names the columns. */
   headerLine: number;
   columns: string[];
+  /** What parts the cells, in delimited text. */
+  delimiter?: string;
   /** Each has a trimmed cell for every column, empty where the file has none. */
   rows: Row[];
 }
@@ -69,6 +71,8 @@ export function numberReader(
   columns: readonly number[],
   decimal?: DecimalMark,
 ): (row: Row, column: number) => number {
+  // Spreadsheets part cells with semicolons where the point groups thousands.
+  const usual = sheet.delimiter === ";" ? undefined : ".";
   const settled = new Map<DecimalMark, DecimalMark | undefined>();
   function* numerals(): Generator<string> {
     for (const { cells } of sheet.rows) for (const column of columns) yield cells[column];
@@ -76,13 +80,15 @@ export function numberReader(
   function read(cell: string): number | undefined {
     if (decimal !== undefined || !readsTwoWays(cell)) return parseNumber(cell, decimal);
     const mark = cell.includes(",") ? "," : ".";
-    if (!settled.has(mark)) settled.set(mark, decimalMarkFor(mark, numerals()));
+    if (!settled.has(mark)) settled.set(mark, decimalMarkFor(mark, numerals(), usual));
     return settled.get(mark) && parseNumber(cell, settled.get(mark));
   }
   return (row, column) => {
-    const value = read(row.cells[column]);
-    if (value === undefined) throw cellError(sheet, row, column, numberProblem(row.cells[column]));
-    return value;
+    const cell = row.cells[column];
+    const value = read(cell);
+    if (value !== undefined) return value;
+    const option = readsTwoWays(cell) ? ' A table or a log can also state its mark, as decimal: "." or ",".' : "";
+    throw cellError(sheet, row, column, numberProblem(cell) + option);
   };
 }
 
@@ -109,7 +115,7 @@ function csvSheet(text: string, file: string, expected: readonly string[]): Shee
     throw new InputError(`${file}:${long.line}: ${cause}${splitCellHint(delimiter)}`);
   }
   for (const { cells } of rows) while (cells.length < columns.length) cells.push("");
-  return { file, headerLine: header?.line ?? 1, columns, rows };
+  return { file, headerLine: header?.line ?? 1, columns, delimiter, rows };
 }
 
 /** Empty cells past the header's end are harmless, unless a split cell may have pushed them there. */

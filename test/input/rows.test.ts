@@ -57,10 +57,14 @@ test("nested JSON becomes columns, and long ids keep their digits", () => {
 test.each([
   ["1,250", "0,5", 1.25],
   ["1,250", "2,000.5", 1250],
-  ["1.250", "7", 1.25],
+  ["1.250", "7.5", 1.25],
   ["1.250", "2.000,5", 1250],
 ])("%s beside %s is %d", (cell, other, value) => {
   expect(read(`name;points\na;${cell}\nb;${other}\n`)[0][1]).toBe(value);
+});
+
+test("between commas, a point is decimal", () => {
+  expect(read("name,points\na,1.250\n")).toEqual([["a", 1.25]]);
 });
 
 test("a stated decimal mark decides", () => {
@@ -79,6 +83,7 @@ test.each([
   ["name,points,note\na,1,\nb,0,5,\n", /^f:3: this row has 4 cells and the header has 3/],
   [`name,points\n${",".repeat(5e6)}`, /^f:2: this line is longer than 4 MiB/],
   ['{"name":"a","points":NaN}', /^f:1: in column "points", "NaN" is not a number/],
+  ["name;points\na;7\nb;1.000\n", /^f:3: .*could be 1 or 1000.*decimal: /],
   ["name,points\n", /no rows below its header/],
   [" \n", /is empty/],
   ['{"name":"a","points":1}\n{"name":"b",\n', /^f:2: this is not valid JSON/],

@@ -84,6 +84,15 @@ function showsEveryOutcome(outcomes: readonly Outcome[]): boolean {
   return others.length === 1 && takers.size === outcomes[0].actions.length + 1;
 }
 
+/** The prior knows only the payoffs that were seen, which matters when they are plainly not all. */
+export function unseenOutcomeNotes(outcomes: readonly Outcome[]): string[] {
+  const { size } = new Set(outcomes.flatMap(({ actions }) => actions));
+  const isPartial = size === 0 ? outcomes.length === 1 : size <= 2 && !showsEveryOutcome(outcomes);
+  return isPartial
+    ? ["Some outcomes of the game never occur in the log, and intervals cannot allow for what they would pay."]
+    : [];
+}
+
 /** Signs that the payoff columns do not hold one symmetric game's payoffs for single rounds. */
 export function gameWarnings(outcomes: readonly Outcome[]): string[] {
   if (outcomes[0].actions.length === 0) return [];

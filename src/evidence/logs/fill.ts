@@ -1,6 +1,6 @@
 // Payoffs for compositions that a log lacks, from its types' fitted profiles.
 import { z } from "zod";
-import { type HorizonSpec, horizonSchema } from "../../play/horizon.js";
+import type { HorizonSpec } from "../../play/horizon.js";
 import { expandTypes, setupShape } from "../../players/setup.js";
 import { InputError } from "../../support/errors.js";
 import type { PopulationSource } from "../recorded.js";
@@ -25,6 +25,6 @@ export function profileSource(evidence: LogEvidence, wanted: HorizonSpec | undef
   const entries = types.map((name, type) => ({ name, profile: profiles[type] }));
   const setup = z.object(setupShape).parse({ game, types: entries });
   const horizon =
-    wanted?.rounds === undefined && wanted?.continuation === undefined ? horizonSchema.parse(played) : wanted;
+    wanted?.rounds === undefined && wanted?.continuation === undefined ? { ...setup.horizon, ...played } : wanted;
   return playedSource({ ...setup, horizon, seed, models: {}, types: expandTypes(entries, {}) }, undefined, {});
 }

@@ -7,7 +7,7 @@ import { InputError } from "../../support/errors.js";
 import { countedFingerprints, type Fingerprint, fingerprintWarnings } from "../fingerprint/fingerprint.js";
 import { addMoves, type MovesByType } from "../fingerprint/moves.js";
 import { assembleMatches } from "./assemble.js";
-import { gameWarnings, inferCooperation, roundRecords } from "./dilemma.js";
+import { gameWarnings, inferCooperation, roundRecords, unseenOutcomeNotes } from "./dilemma.js";
 import { gameOfLog } from "./game.js";
 import { type LogType, seatTypes } from "./naming.js";
 import { type LoggedMatch, type Rounds, readRounds } from "./rounds.js";
@@ -47,7 +47,11 @@ export function readLog(spec: LogSpec, baseDir: string): Log {
     matches: matches.flatMap(({ seats, rounds }) => (rounds.length > 0 ? [{ seats, rounds }] : [])),
     played,
   };
-  const notes = [originNote(files, matches, played), ...(cooperation ? [cooperation.note] : [])];
+  const notes = [
+    originNote(files, matches, played),
+    ...(cooperation ? [cooperation.note] : []),
+    ...unseenOutcomeNotes(outcomes),
+  ];
   const log = { types, records: recordsOf(matches, kinds, names), evidence, notes, warnings };
   if (spec.missing === "profiles" && gapsOf(evidence)) {
     const fingerprints = logFingerprints(log);

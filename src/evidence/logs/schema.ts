@@ -1,6 +1,6 @@
 // The `log` part of a scenario.
 import { z } from "zod";
-import { decimalMark, filePath, label, oneOrMany, probability, whole } from "../../input/fields.js";
+import { decimalMark, filePath, label, numeric, oneOrMany, whole } from "../../input/fields.js";
 import { messageOf } from "../../support/errors.js";
 
 const MAX_SEATS = 1_000;
@@ -43,7 +43,9 @@ const patternSchema = z.string().superRefine((pattern, context) => {
 const playedSchema = z
   .strictObject({
     rounds: whole(1).optional().describe("Every match was to last this many rounds."),
-    continuation: probability().optional().describe("After each round, a match went on with this probability."),
+    continuation: numeric(z.number().min(0).lt(1))
+      .optional()
+      .describe("After each round, a match went on with this probability."),
   })
   .refine(({ rounds, continuation }) => (rounds === undefined) !== (continuation === undefined), {
     message: "Give either rounds or continuation.",

@@ -73,6 +73,14 @@ describe("the held-out check", () => {
     expect(doubted.filter(Boolean).length).toBeLessThanOrEqual(10);
   });
 
+  test("never doubts a deterministic one, however short the matches", () => {
+    for (let rule = 0; rule < 32; rule++) {
+      const policy = (past) => (rule >> (1 + ["cc", "cd", "dc", "dd"].indexOf(past.at(-1)))) & 1;
+      for (const rounds of [1, 3, 10])
+        expect(checkProfile(matchesOf(policy, { matches: 6, rounds })).better).toBeUndefined();
+    }
+  });
+
   test.each([
     [
       "tit-for-two-tats",

@@ -139,6 +139,12 @@ describe("measures", () => {
     ).toEqual([1, 0]);
   });
 
+  test("a log that lacks some outcomes has no efficiency, and says that its intervals are narrow", () => {
+    const partial = logOf(ROWS.slice(0, 3));
+    expect(firstRound(partial).measures.efficiency).toBeUndefined();
+    expect([partial, logOf(ROWS)].map(({ notes }) => /never occur/.test(notes.join()))).toEqual([true, false]);
+  });
+
   test("a coordination game has no cooperation, and its unequal seats are pointed out", () => {
     const log = logOf(["1,a,a,J,J,10,7", "1,a,b,F,F,7,10", "1,b,b,J,F,0,0"]);
     expect(firstRound(log).measures).toEqual({ coordination: [1, 1], welfare: [17, 17], efficiency: [1, 1] });
