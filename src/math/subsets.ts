@@ -1,6 +1,8 @@
 /** The numbers from `from` up to, but without, `to`. */
 export function indices(to: number, from = 0): number[] {
-  return Array.from({ length: to - from }, (_, place) => from + place);
+  const list: number[] = [];
+  for (let index = from; index < to; index++) list.push(index);
+  return list;
 }
 
 /** Every way to take `size` of the items, each in the items' order. */

@@ -59,5 +59,6 @@ export const smallMutation: Dynamic<Spec> = {
   schema,
   check: (spec, payoffs) => requireFixationFits(spec, populationTable(spec, payoffs), spec.fixationTimes),
   work: (spec, payoffs) => fixationWork(spec, populationTable(spec, payoffs), spec.fixationTimes),
-  evolveAll: (jobs, spec) => jobs.map(({ payoffs }) => evolve(populationTable(spec, payoffs), spec)),
+  evolveAll: (jobs, spec, { rough }) =>
+    jobs.map(({ payoffs }) => evolve(populationTable(spec, payoffs), rough ? { ...spec, fixationTimes: false } : spec)),
 };

@@ -1,8 +1,9 @@
 // The exact long run of a simulated process, at any rate of mutation, from the chain over all its states.
 import { z } from "zod";
 import { flag, numeric } from "../../input/fields.js";
+import { subsetCount } from "../../math/subsets.js";
 import { InputError } from "../../support/errors.js";
-import { compositionCount, compositions } from "../../table/compositions.js";
+import { compositions } from "../../table/compositions.js";
 import type { PayoffTable } from "../../table/table.js";
 import type { Dynamic, Evolved } from "../dynamic.js";
 import { endingOf } from "../finite/ending.js";
@@ -33,8 +34,8 @@ const MOST = { states: 200_001, rates: 16_000_000, nanoseconds: 2e10 };
 
 /** In the order of compositions, changing one individual's type moves at most `band` places. */
 function shapeOf({ process, size }: Spec, types: number): { states: number; band: number } {
-  const states = compositionCount(types, size);
-  const reach = process === "wright-fisher" ? states : compositionCount(types - 1, size);
+  const states = subsetCount(size + types - 1, types - 1);
+  const reach = process === "wright-fisher" ? states : subsetCount(size + types - 2, types - 2);
   return { states, band: Math.min(states - 1, reach) };
 }
 
@@ -66,12 +67,16 @@ function evolve(table: PayoffTable, spec: Spec): Evolved {
     spec.process === "wright-fisher"
       ? wrightFisherTransitions(states, size)
       : { fermi: fermiTransitions, moran: moranTransitions }[spec.process];
+  const places = new Map(states.map((counts, place) => [counts.join(), place]));
+  const placeOf = (counts: number[]): number => places.get(counts.join()) ?? Number.NaN;
   const population = new Population(table.types, size);
   const fitness = fitnessIn(table, selection, population);
   const chain = new Chain(states.length, shapeOf(spec, table.types).band);
   states.forEach((counts, from) => {
     population.set(counts);
-    transitions({ counts, size, mutation, fitness: fitness.all() }, (to, lnChance) => chain.link(from, to, lnChance));
+    transitions({ counts, size, mutation, placeOf, fitness: fitness.all() }, (to, lnChance) =>
+      chain.link(from, to, lnChance),
+    );
   });
   const distribution = chain.stationary();
 

@@ -1,7 +1,6 @@
 // One step of each process, as the logarithms of its chances. Strong selection takes them far below a double's range.
 import { lnAdd } from "../../math/logs.js";
 import { indices } from "../../math/subsets.js";
-import { compositionRank } from "../../table/compositions.js";
 
 export interface Step {
   counts: number[];
@@ -9,6 +8,8 @@ export interface Step {
   /** Selection times payoff, for the types that are present. */
   fitness: Float64Array;
   mutation: number;
+  /** A state's place in the chain. */
+  placeOf(counts: number[]): number;
 }
 
 /** Calls `link` with the place of each state that a step can lead to. */
@@ -29,7 +30,7 @@ function lnOffspring({ counts, fitness, mutation }: Step): number[] {
 
 /** One individual is picked uniformly, and takes another type with the chance that `lnSwitch` gives. */
 function oneAtATime(
-  { counts, size }: Step,
+  { counts, size, placeOf }: Step,
   link: Parameters<Transitions>[1],
   lnSwitch: (from: number, to: number) => number,
 ): void {
@@ -37,7 +38,7 @@ function oneAtATime(
   for (const from of types.filter((type) => counts[type] > 0)) {
     for (const to of types.filter((type) => type !== from)) {
       const next = counts.with(from, counts[from] - 1).with(to, counts[to] + 1);
-      link(compositionRank(next), Math.log(counts[from] / size) + lnSwitch(from, to));
+      link(placeOf(next), Math.log(counts[from] / size) + lnSwitch(from, to));
     }
   }
 }

@@ -2,11 +2,15 @@
 import { z } from "zod";
 import { numeric, whole } from "../../input/fields.js";
 import { InputError } from "../../support/errors.js";
+import { requireWithin } from "../../support/limits.js";
 import { isBimatrix, type Payoffs, type PayoffTable } from "../../table/table.js";
 import { extent } from "../structure/ties.js";
 
 /** Its square must be a whole number that a double holds exactly. */
 const LARGEST_SIZE = 10_000_000;
+
+/** In much larger groups, the chance of a typical seating passes below the range of a double on its way. */
+const LARGEST_GROUP = 1000;
 
 export const populationKeys = {
   size: whole(2, LARGEST_SIZE).default(100).describe("How many individuals the population holds."),
@@ -42,6 +46,7 @@ export function populationTable(spec: PopulationSpec, payoffs: Payoffs): PayoffT
     const message = `A population of ${spec.size} cannot fill a group of ${payoffs.groupSize} players.`;
     throw new InputError(message, ["evolve", "size"]);
   }
+  requireWithin(payoffs.groupSize, LARGEST_GROUP, "players in a group", ["evolve", "dynamics"]);
   requireSelectionFits(spec, payoffs.payoffs);
   return payoffs;
 }

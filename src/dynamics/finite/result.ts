@@ -3,6 +3,7 @@ import { indices } from "../../math/subsets.js";
 import type { PayoffTable } from "../../table/table.js";
 import type { Evolved } from "../dynamic.js";
 import { TAKEOVER } from "../outcome.js";
+import { joinNotes } from "../replicator/notes.js";
 import { invasionVerdict } from "../structure/invasions.js";
 import { tieGap } from "../structure/ties.js";
 import { type Ending, endingOf } from "./ending.js";
@@ -95,6 +96,7 @@ export function resultOf(table: PayoffTable, spec: SimulationSpec, ledger: Ledge
     shares: Float64Array.from(ledger.runs.means),
     ...ending,
     outcome: doubt ? "unsettled" : ending.outcome,
+    ...joinNotes(startNote(spec), doubt),
     extras: {
       standardError,
       finalShares: ledger.ends.means,
@@ -105,8 +107,6 @@ export function resultOf(table: PayoffTable, spec: SimulationSpec, ledger: Ledge
       },
     },
   };
-  const note = [startNote(spec), doubt].filter(Boolean).join(" ");
-  if (note) result.note = note;
   if (!samples) return result;
   const times = Float64Array.from(sampleSteps(spec.steps, samples));
   const shares = Float64Array.from(ledger.samples, (count) => count / (runs * spec.size));

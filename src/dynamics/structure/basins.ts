@@ -10,10 +10,13 @@ import type { Basin } from "./results.js";
 /** Two mixtures of the same types are different ends when a share differs by more than this. */
 const APART = 0.02;
 
+/** One run a start is enough: only its basin counts, not its last digits. */
+const TOLERANCE = 1e-10;
+
 type End = Pick<Basin, "outcome" | "members"> & { sums: number[]; starts: number };
 
 export function findBasins(payoffs: Payoffs, starts: number, time: number, seed: string): Basin[] {
-  const spec = replicatorSchema.parse({ time, start: { random: starts } });
+  const spec = replicatorSchema.parse({ time, tolerance: TOLERANCE, start: { random: starts } });
   checkReplicator(spec, payoffs);
   const system = systemOf(payoffs, spec);
   const ends = new Map<string, End[]>();

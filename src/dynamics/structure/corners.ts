@@ -41,7 +41,7 @@ function gapRows(slopes: number[][], types: readonly number[], base: number, sup
   return types.map((type) => support.map((other) => slopes[type][other] - slopes[base][other]));
 }
 
-/** Keeps the first of the items whose shares agree. */
+/** Keeps the first of the points whose shares agree. */
 export function distinct(points: readonly number[][], within: number): number[][] {
   const kept: number[][] = [];
   for (const point of points) {

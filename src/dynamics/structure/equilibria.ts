@@ -13,6 +13,8 @@ import { stabilityOf } from "./stability.js";
 /** Supports searched unless more are asked for: all those of 14 types, of 8 by 8, or of 8 types in larger groups. */
 const USUAL_SUPPORTS = { linear: 20_000, numerical: 300 };
 const MOST_SUPPORTS = { linear: 300_000, numerical: 20_000 };
+/** Past this many seatings of the co-players, their multinomial weights near the end of a double's range. */
+const MOST_SEATINGS = 1e250;
 
 function populationSizes(payoffs: Payoffs): number[] {
   return isBimatrix(payoffs) ? [payoffs.rows, payoffs.columns] : [payoffs.types];
@@ -22,6 +24,10 @@ function populationSizes(payoffs: Payoffs): number[] {
 export function supportLimit(payoffs: Payoffs, asked?: number): number {
   const kind = !isBimatrix(payoffs) && payoffs.groupSize > 2 ? "numerical" : "linear";
   const sizes = populationSizes(payoffs);
+  if (!isBimatrix(payoffs)) {
+    const largestGroup = 1 + Math.floor(Math.log(MOST_SEATINGS) / Math.log(payoffs.types));
+    requireWithin(payoffs.groupSize, largestGroup, `players in a group of ${payoffs.types} types`, ["equilibria"]);
+  }
   const most = Math.min(...sizes, asked ?? Number.POSITIVE_INFINITY);
   let supports = 0;
   for (let size = 1; size <= most; size++) {

@@ -23,9 +23,9 @@ export interface Landscape {
   slopes(shares: readonly number[], types: readonly number[]): number[][];
 }
 
-export function dot(a: ArrayLike<number>, b: ArrayLike<number>, offset = 0): number {
+export function dot(a: ArrayLike<number>, b: ArrayLike<number>): number {
   let sum = 0;
-  for (let i = 0; i < a.length; i++) sum += a[i] * b[offset + i];
+  for (let i = 0; i < a.length; i++) sum += a[i] * b[i];
   return sum;
 }
 
@@ -38,7 +38,11 @@ function levelled(payoffs: Float64Array, rows: number): Float64Array {
 }
 
 function times(matrix: Float64Array, vector: readonly number[]): number[] {
-  return indices(matrix.length / vector.length).map((row) => dot(vector, matrix, row * vector.length));
+  // With many types, nearly all shares are zero.
+  const used = indices(vector.length).filter((column) => vector[column] !== 0);
+  return indices(matrix.length / vector.length).map((row) =>
+    used.reduce((sum, column) => sum + vector[column] * matrix[row * vector.length + column], 0),
+  );
 }
 
 function unitOf(...levelledPayoffs: Float64Array[]): number {
