@@ -63,7 +63,7 @@ function withoutMargin(grid: readonly Row[]): Row[] {
 
 function matrixSheet(grid: readonly Row[], file: string, delimiter: string): Sheet {
   const start = headerIndex(grid);
-  const [header, ...rows] = withoutRemarks(grid.slice(start));
+  const [header, ...rows] = withoutRemarks(withNamesFirst(grid.slice(start)));
   if (rows.length === 0 || widthOf(rows[0]) < 2) {
     throw new InputError(
       `${file} holds no table. It needs names in its first row and first column, and a payoff in each other cell.`,
@@ -89,6 +89,15 @@ function matrixSheet(grid: readonly Row[], file: string, delimiter: string): She
   return { file, headerLine: header.line, columns, delimiter, rows };
 }
 
+/** Moves the names to the front, if they stand in another column. */
+function withNamesFirst(grid: readonly Row[]): readonly Row[] {
+  const [header, ...rows] = grid;
+  const names = new Set(header?.cells.filter((cell) => cell !== "" && !isNumber(cell)));
+  const column = rows[0]?.cells.findIndex((_, at) => rows.every(({ cells }) => names.has(cells[at])));
+  if (!(column > 0) || !rows.every(({ cells }) => isNumber(cells[0]))) return grid;
+  return grid.map(({ line, cells }) => ({ line, cells: [cells[column] ?? "", ...cells.toSpliced(column, 1)] }));
+}
+
 /** Drops last columns that hold words and no digit, and are named like no row. */
 function withoutRemarks([header, ...rows]: readonly Row[]): Row[] {
   if (!header) return [];
@@ -104,17 +113,26 @@ function withoutRemarks([header, ...rows]: readonly Row[]): Row[] {
   return [header, ...rows].map(({ line, cells }) => ({ line, cells: cells.toSpliced(end, widthOf(header) - end) }));
 }
 
-/** The row that names the most of the rows below it; failing that, the last one above the payoffs. */
+/** The row that names the most of the rows below it; failing that, the one that is shaped like a header. */
 function headerIndex(grid: readonly Row[]): number {
   const below = new Set<string>();
   let [best, most] = [-1, 0];
   for (let at = grid.length - 1; at >= 0; at--) {
     const named = new Set(grid[at].cells.filter((cell) => below.has(cell.toLowerCase()))).size;
     if (named > 0 && named >= most) [best, most] = [at, named];
-    if (grid[at].cells[0] !== "") below.add(grid[at].cells[0].toLowerCase());
+    // A name that is a number could match a payoff.
+    if (grid[at].cells[0] !== "" && !isNumber(grid[at].cells[0])) below.add(grid[at].cells[0].toLowerCase());
   }
   if (best >= 0) return best;
   const width = widthOf(grid.at(-1) ?? { line: 0, cells: [] });
+  if (isNumber(grid.at(-1)?.cells[0] ?? "")) {
+    const full = grid.findIndex((row) => widthOf(row) >= width - 1 && widthOf(row) > 1);
+    return Math.max(
+      grid.findLastIndex((row) => row.cells[0] === ""),
+      full,
+      0,
+    );
+  }
   const first = grid.findIndex(
     (row) => widthOf(row) >= width && row.cells[0] !== "" && row.cells.slice(1).some(isNumber),
   );

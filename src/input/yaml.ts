@@ -38,10 +38,7 @@ const ADVICE: Partial<Record<YAMLError["code"], string>> = {
 
 /** Reads YAML or JSON. `file` names it in messages. */
 export function readYaml(source: string, file: string): YamlDocument {
-  // Text pasted from a web page or a word processor is indented with no-break spaces.
-  const text = source.replace(/^[ \u00A0]+(?:-\u00A0)?|^-\u00A0|:\u00A0/gm, (spaces) =>
-    spaces.replaceAll("\u00A0", " "),
-  );
+  const text = withoutPasteMarks(source);
   if (text.length > LONG_JSON && /^\s*[{[][\s{[]*"/.test(text)) {
     return { value: parseJson(text, file), lineOf: () => undefined };
   }
@@ -56,6 +53,15 @@ export function readYaml(source: string, file: string): YamlDocument {
       return offset === undefined ? undefined : lineAt(text, offset);
     },
   };
+}
+
+/** Undoes what web pages, chat windows and editors add, and keeps every line's number. */
+function withoutPasteMarks(source: string): string {
+  const text = source
+    .replace(/^[ \u00A0]+(?:-\u00A0)?|^-\u00A0|:\u00A0/gm, (spaces) => spaces.replaceAll("\u00A0", " "))
+    .replace(/^```\w*$/gm, "");
+  const uncommented = text.replace(/^[ \t]*\/\/.*/gm, "");
+  return uncommented.trimStart().startsWith("{") ? uncommented : text;
 }
 
 /** Feeds the parser by hand, so that depth and size are refused as soon as they are met. */

@@ -111,6 +111,7 @@ describe("in a file", () => {
     ["tabs", "\ta\tb\na\t3\t1/2\nb\t5\t1\n"],
     ["columns in another order and case", ",B,A\na,0.5,3\nb,1,5\n"],
     ["a title", "Payoffs, run 3, 2025\nseed,4,5\n\n,a,b\na,3,0.5\n\nb,5,1\n"],
+    ["names in the last column", "b,a,type\n0.5,3,a\n1,5,b\n"],
     ["a column of remarks", "type,a,b,Remarks\na,3,0.5,checked\nb,5,1,\n"],
     ["a margin and a title", "Payoffs;;;;\n;;;;\n;;a;b;\n;a;3;0,5;\n;b;5;1;\n"],
     ["a margin and a title of two cells", "Payoffs;spring;;;\n;;a;b;\n;a;3;0,5;\n;b;5;1;\n"],
@@ -131,6 +132,14 @@ describe("in a file", () => {
         [4.1, 4.1],
         [5, 1],
       ],
+    });
+  });
+
+  test("a payoff that equals a row's name does not make its row the header", () => {
+    const text = "offer,accept,reject\n1,2,3\n2,3,0\n3,1,0\n";
+    expect(fromFile(text, { columnFile: "u.csv" }, text)).toMatchObject({
+      types: ["1", "2", "3"],
+      columnTypes: ["accept", "reject"],
     });
   });
 

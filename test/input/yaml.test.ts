@@ -60,6 +60,8 @@ test.each([
   ["a:\n\u00A0\u00A0b:\u00A01", { a: { b: 1 } }],
   ['{\n\t"a": [\n\t\t1\n\t]\n}', { a: [1] }],
   ["---\na: 1\n---\n", { a: 1 }],
+  ["```yaml\na: |\n  ```\n  // kept\n```\n", { a: "```\n// kept\n" }],
+  ['// Saved on Monday\n{\n  // The address\n  "a": "http://b",\n}', { a: "http://b" }],
   ["# nothing\n", null],
 ])("reads %j", (text, value) => {
   expect(read(text)).toEqual(value);
