@@ -15,7 +15,11 @@ export function durationText(seconds: number): string {
   return `${Math.floor(whole / 3600)} h ${Math.floor((whole % 3600) / 60)} min`;
 }
 
-export function progressLine({ stage, unit, done, total }: Progress, secondsLeft: number | undefined, bar: number): string {
+export function progressLine(
+  { stage, unit, done, total }: Progress,
+  secondsLeft: number | undefined,
+  bar: number,
+): string {
   const share = total > 0 ? Math.min(1, done / total) : 0;
   const filled = Math.round(share * bar);
   const parts = [

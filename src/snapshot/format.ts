@@ -59,6 +59,11 @@ export interface StoredManifest extends Omit<Manifest, "sweep"> {
   design: Design;
   /** The folder under `points/` that holds the results, and how many points each of its chunks has. */
   results: { id: string; chunkSize: number };
+  trajectories: { samples: number; keep: boolean };
+  /** With `scenario` and `design`, what it takes to work a point out again. */
+  recipe: { origin: "game" | "table" | "log"; leftOut: string[]; groups: number[][] };
+  /** For a log: the folder that the scenario's paths start from, relative to the snapshot. */
+  baseDir?: string;
   /** The reply store's folder, relative to the snapshot, where `--store` named one. */
   store?: string;
 }

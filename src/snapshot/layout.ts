@@ -36,3 +36,7 @@ export function matchesPath(dir: string, play: string, chunk: number): string {
 export function questionsPath(dir: string, play: string): string {
   return join(playDir(dir, play), "questions.chunk");
 }
+
+export function evidencePath(dir: string, play: string): string {
+  return join(playDir(dir, play), "evidence.chunk");
+}

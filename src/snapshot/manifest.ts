@@ -49,7 +49,8 @@ export async function readManifest(dir: string): Promise<StoredManifest | undefi
 export type ManifestContent = Omit<StoredManifest, "kind" | "format" | "deme">;
 
 export async function writeManifest(dir: string, content: ManifestContent): Promise<void> {
-  const manifest: StoredManifest = { kind: KIND, format: FORMAT_VERSION, deme: VERSION, ...content };
+  const stamp = { kind: KIND, format: FORMAT_VERSION, deme: VERSION };
+  const manifest: StoredManifest = { ...stamp, ...content };
   const text = JSON.stringify({ ...manifest, checksum: hashOf(manifest) }, null, 1);
   await writeAtomically(join(dir, MANIFEST), `${text}\n`);
 }

@@ -6,7 +6,7 @@ import type { Call, MatchRecord } from "../play/record.js";
 import { DamagedChunk, encodeChunk, pack, readFrames, unpack } from "./chunk.js";
 import { diskError, writeAtomically } from "./disk.js";
 import type { PlayInfo } from "./format.js";
-import { matchesPath, playDir, questionsPath } from "./layout.js";
+import { evidencePath, matchesPath, playDir, questionsPath } from "./layout.js";
 
 const compress = promisify(brotliCompress);
 const decompress = promisify(brotliDecompress);
@@ -82,4 +82,15 @@ export function writeQuestions(dir: string, play: string, calls: Record<string, 
 
 export async function readQuestions(dir: string, play: string): Promise<Record<string, Call[]>> {
   return Object.fromEntries((await readCompressed<[string, Call[]][]>(questionsPath(dir, play))) ?? []);
+}
+
+/** Keeps what the matches come to, so that a point can be worked out again without reading them all. */
+export function writePlayResult(dir: string, play: string, result: unknown): Promise<void> {
+  return writeCompressed(playDir(dir, play), evidencePath(dir, play), null, result);
+}
+
+export async function readPlayResult<Result>(dir: string, play: string): Promise<Result> {
+  const result = await readCompressed<Result>(evidencePath(dir, play));
+  if (result === undefined) throw new DamagedChunk(evidencePath(dir, play), "it is missing");
+  return result;
 }

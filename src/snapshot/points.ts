@@ -12,6 +12,8 @@ export interface ChunkLabel {
   start: number;
   /** A digest of the evidence behind each set of matches that it used. If that changes, the chunk is out of date. */
   evidence: Record<string, string>;
+  /** What a reader must be told of how these points were worked out. */
+  notes: string[];
 }
 
 interface Head extends ChunkLabel {
@@ -25,9 +27,10 @@ interface Head extends ChunkLabel {
 }
 
 interface Body {
-  /** Points that share a table share one copy of it. */
+  /** Points that share a table, or measures, share one copy. */
   tables: Payoffs[];
-  points: (Omit<StoredPoint, "table"> & { table?: number })[];
+  measures: NonNullable<StoredPoint["measures"]>[];
+  points: (Omit<StoredPoint, "table" | "measures"> & { table?: number; measures?: number })[];
 }
 
 /** Numbers distinct values in the order in which they are first seen. */
@@ -72,8 +75,13 @@ function headOf(label: ChunkLabel, points: readonly StoredPoint[]): Head {
 
 export function encodePoints(label: ChunkLabel, points: readonly StoredPoint[]): Uint8Array<ArrayBuffer> {
   const tables = interner<Payoffs>((table) => table);
-  const rows = points.map((point) => ({ ...point, table: point.table && tables.idOf(point.table) }));
-  const body: Body = { tables: tables.values, points: rows };
+  const measures = interner<Body["measures"][number]>((summary) => summary);
+  const rows = points.map((point) => ({
+    ...point,
+    table: point.table && tables.idOf(point.table),
+    measures: point.measures && measures.idOf(point.measures),
+  }));
+  const body: Body = { tables: tables.values, measures: measures.values, points: rows };
   return encodeChunk(pack(headOf(label, points)), pack(body));
 }
 
@@ -100,13 +108,14 @@ export async function checkPoints(place: ChunkPlace): Promise<ChunkLabel | undef
 export async function readPointChunk(place: ChunkPlace): Promise<(ChunkLabel & { points: StoredPoint[] }) | undefined> {
   const chunk = await read(place, 2);
   if (chunk?.body === undefined) return undefined;
-  const { tables, points } = unpack<Body>(chunk.body);
-  const { results, start, evidence } = chunk.head;
+  const { tables, measures, points } = unpack<Body>(chunk.body);
+  const { results, start, evidence, notes } = chunk.head;
   const whole = points.map((point) => ({
     ...point,
     table: point.table === undefined ? undefined : tables[point.table],
+    measures: point.measures === undefined ? undefined : measures[point.measures],
   }));
-  return { results, start, evidence, points: whole };
+  return { results, start, evidence, notes, points: whole };
 }
 
 export async function readSummaries(place: ChunkPlace): Promise<PointSummary[] | undefined> {

@@ -9,5 +9,37 @@ export interface Progress {
 /** How a run tells its caller what is happening. */
 export interface Listener {
   progress(progress: Progress): void;
+  /** Says each message once. */
   warn(message: string): void;
+  heard(): string[];
+}
+
+export function listenerOf(caller: {
+  onProgress?(progress: Progress): void;
+  onWarning?(message: string): void;
+}): Listener {
+  const { onProgress, onWarning = (message) => console.error(`warning: ${message}`) } = caller;
+  const heard = new Set<string>();
+  return {
+    progress: (progress) => onProgress?.(progress),
+    warn(message) {
+      if (!heard.has(message)) onWarning(message);
+      heard.add(message);
+    },
+    heard: () => [...heard],
+  };
+}
+
+/** Of messages that differ only in their numbers, as a sweep's do, keeps the first and the last. */
+export function briefly(messages: readonly string[]): string[] {
+  const kinds = new Map<string, string[]>();
+  for (const message of new Set(messages)) {
+    // A digit inside a word is part of a name, and messages about different types are all kept.
+    const kind = message.replace(/(?<=\s)\d[\d.,]*(e-?\d+)?(?=[\s%:;)]|$)/g, "#");
+    if (kinds.has(kind)) kinds.get(kind)?.push(message);
+    else kinds.set(kind, [message]);
+  }
+  return [...kinds.values()].flatMap((alike) =>
+    alike.length <= 3 ? alike : [alike[0], `${alike.at(-1)} (${alike.length - 2} more like these two are not shown.)`],
+  );
 }

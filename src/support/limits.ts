@@ -10,6 +10,8 @@ export const LIMITS = {
   points: 100_000_000,
   /** Matches behind one payoff table. */
   matches: 10_000_000,
+  /** Different sets of matches in one sweep. */
+  plays: 100_000,
   scenarioBytes: 16 * 2 ** 20,
   dataFileBytes: 400 * 2 ** 20,
 } as const;

@@ -7,3 +7,11 @@ export function packagePath(relative: string): string {
 }
 
 export const VERSION: string = JSON.parse(readFileSync(packagePath("package.json"), "utf8")).version;
+
+let build: string | undefined;
+
+/** A digest of the source that was built. Results are reused, and work is shared, only within one build. */
+export function buildId(): string {
+  build ??= readFileSync(packagePath("dist/assets/build-id"), "utf8");
+  return build;
+}

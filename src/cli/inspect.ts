@@ -1,0 +1,137 @@
+import { tableLines } from "../report/terminal/layout.js";
+import { pointText } from "../report/terminal/point.js";
+import { summaryText } from "../report/terminal/summary.js";
+import { count, percent } from "../report/words/numbers.js";
+import { listed, settingText, valueText } from "../report/words/phrases.js";
+import type { Snapshot, StoredPoint } from "../snapshot/format.js";
+import { openSnapshot } from "../snapshot/open.js";
+import { type Change, changesWhere, type Filter, filterOf, indicesWhere, summariesWhere } from "../snapshot/query.js";
+import { detailOf } from "../study/detail.js";
+import { namesOf } from "../study/results.js";
+import { InputError } from "../support/errors.js";
+import { printJson } from "./results.js";
+import { outputStyle, print, warn } from "./terminal.js";
+
+export interface InspectFlags {
+  point?: number;
+  where?: string[];
+  list?: boolean;
+  changes?: boolean;
+  limit: number;
+  json?: boolean;
+}
+
+async function showPoint(snapshot: Snapshot, index: number, json: boolean | undefined): Promise<void> {
+  const { points } = snapshot.manifest;
+  if (index >= points) throw new InputError(`There is no point ${index}: they run from 0 to ${points - 1}.`);
+  const point = await detailOf(snapshot)(index);
+  if (point === undefined) throw new InputError(`Point ${index} has not been computed yet. Run the scenario to go on.`);
+  if (json) return printJson(snapshot, [point], {}, { trajectories: true, indices: true });
+  await print(`${pointText(snapshot, point, outputStyle())}\n`);
+}
+
+/** Prints the first rows of a list, and says how many more there are. */
+async function showList<Item>(
+  items: AsyncIterable<Item> | Iterable<Item>,
+  { headings, limit, empty }: { headings: string[]; limit: number; empty: string },
+  rowOf: (item: Item) => string[],
+): Promise<void> {
+  const rows: string[][] = [];
+  let total = 0;
+  for await (const item of items) if (total++ < limit) rows.push(rowOf(item));
+  const lines =
+    total === 0
+      ? [empty]
+      : tableLines({ columns: headings, labels: headings.length, rows }, { ...outputStyle(), width: 10_000 });
+  if (total > limit)
+    lines.push(`The first ${count(limit)} of ${count(total)}. Narrow them with --where, or raise --limit.`);
+  await print(`${lines.join("\n")}\n`);
+}
+
+function showPoints(snapshot: Snapshot, filter: Filter, limit: number): Promise<void> {
+  const names = namesOf(snapshot.manifest);
+  const keys = Object.keys(snapshot.paramsAt(0));
+  const place = (index: number): string[] => [String(index), ...Object.values(snapshot.paramsAt(index)).map(valueText)];
+  const list = { headings: ["Point", ...keys], limit, empty: "No point has been computed there yet." };
+  if (!snapshot.manifest.evolves) return showList(indicesWhere(snapshot, filter), list, place);
+  list.headings.push("Outcome", "Largest", "Share", "Lead", "Verdict");
+  return showList(summariesWhere(snapshot, filter), list, ({ index, outcome, leaders, shares, lead, verdict }) => {
+    const each = (values: Float64Array): string =>
+      listed(
+        leaders.map((type) => percent(values[type])),
+        3,
+      );
+    const said = verdict?.kind === "winner" ? `${names[verdict.types[0]]} wins` : verdict?.kind;
+    const largest = listed(
+      leaders.map((type) => names[type]),
+      3,
+    );
+    return [...place(index), outcome, largest, each(shares), lead ? each(lead) : "-", said ?? "-"];
+  });
+}
+
+async function showChanges(snapshot: Snapshot, filter: Filter, { limit, json }: InspectFlags): Promise<void> {
+  const { manifest, paramsAt } = snapshot;
+  if (!manifest.evolves) throw new InputError("This run only measured, so it has no winners.");
+  const names = namesOf(manifest);
+  const changes = changesWhere(snapshot, filter);
+  if (json) {
+    const side = ({ index, outcome, leaders, verdict }: Change["before"]): object => {
+      return { index, params: paramsAt(index), outcome, leaders: leaders.map((type) => names[type]), verdict };
+    };
+    let lead = '{"changes":[\n';
+    for await (const { key, before, after } of changes) {
+      await print(lead + JSON.stringify({ key, before: side(before), after: side(after) }));
+      lead = ",\n";
+    }
+    return print(`${lead === ",\n" ? "" : lead}\n]}\n`);
+  }
+  const side = ({ outcome, leaders, verdict }: Change["before"]): string => {
+    const doubt = verdict === undefined || verdict === "winner" ? "" : `, ${verdict}`;
+    return `${listed(
+      leaders.map((type) => names[type]),
+      3,
+    )} (${outcome}${doubt})`;
+  };
+  const others = Object.keys(paramsAt(0)).length > 1;
+  const headings = ["Along", "From", "To", "Largest before", "Largest after", ...(others ? ["At"] : [])];
+  await showList(changes, { headings, limit, empty: "The winner does not change." }, ({ key, before, after }) => {
+    const { [key]: from, ...rest } = paramsAt(before.index);
+    const to = paramsAt(after.index)[key];
+    return [key, valueText(from), valueText(to), side(before), side(after), ...(others ? [settingText(rest)] : [])];
+  });
+}
+
+async function* pointsWhere(snapshot: Snapshot, filter: Filter): AsyncGenerator<StoredPoint> {
+  for (const index of indicesWhere(snapshot, filter)) {
+    const point = await snapshot.point(index);
+    if (point) yield point;
+  }
+}
+
+export async function inspect(dir: string, flags: InspectFlags): Promise<void> {
+  const { point, where = [], list, changes, json } = flags;
+  if ([point !== undefined, list, changes].filter(Boolean).length > 1 || (point !== undefined && where.length > 0)) {
+    throw new InputError("Give one of --point, --list and --changes. --where goes with the last two.");
+  }
+  const snapshot = await openSnapshot(dir);
+  const { points, complete } = snapshot.manifest;
+  if (point !== undefined) return showPoint(snapshot, point, json);
+  const isSummary = where.length === 0 && !list && !changes && !json;
+  if (isSummary) {
+    await print(`${await summaryText(snapshot, outputStyle())}\n\n`);
+    if (points > 1)
+      return print(
+        "Add --list for every point, --point N for one in full, or --changes for where the winner changes.\n",
+      );
+    return complete && snapshot.manifest.evolves ? showPoint(snapshot, 0, false) : undefined;
+  }
+
+  if (!complete) warn("This run is not finished. Points that are not there yet are left out.");
+  const filter = filterOf(snapshot, where);
+  const [first, second] = indicesWhere(snapshot, filter);
+  if (first === undefined) throw new InputError(`No point has ${where.join(" and ")}. --list shows the points.`);
+  if (changes) return showChanges(snapshot, filter, flags);
+  if (json) return printJson(snapshot, pointsWhere(snapshot, filter), {}, { indices: where.length > 0 });
+  return second === undefined && !list ? showPoint(snapshot, first, false) : showPoints(snapshot, filter, flags.limit);
+}

@@ -1,0 +1,81 @@
+// The top-level keys of a scenario. Each layer owns the schema of its own section.
+import { z } from "zod";
+import { measureSchema } from "../analysis/measures.js";
+import { evolveSchema } from "../dynamics/registry.js";
+import { equilibriaSchema } from "../dynamics/structure/structure.js";
+import { adaptiveSchema } from "../evidence/adaptive.js";
+import { tableSchema } from "../evidence/given.js";
+import { logSchema } from "../evidence/logs/log.js";
+import { label, numeric, whole } from "../input/fields.js";
+import { modelSchema } from "../models/config.js";
+import { setupShape } from "../players/setup.js";
+import { InputError } from "../support/errors.js";
+import { designShape } from "./design.js";
+import type { Keys } from "./source.js";
+
+/** The keys that may differ from point to point. */
+export const settingShape = {
+  seed: whole(0).default(1).describe("Names every random stream, and is part of every reply's key."),
+  ...setupShape,
+  models: z
+    .record(z.string(), modelSchema)
+    .default({})
+    .describe("The models that types may use, by a name of your own."),
+  matches: whole(1).default(20).describe("Matches for each composition that cannot be solved exactly."),
+  measure: measureSchema.optional(),
+  adaptive: adaptiveSchema.optional(),
+  table: tableSchema.optional(),
+  log: logSchema.optional(),
+  tokenPrice: numeric(z.number().min(0))
+    .default(0)
+    .describe("Payoff that a type gives up for each token it generates."),
+  evolve: evolveSchema.optional(),
+  equilibria: equilibriaSchema.optional(),
+  draws: whole(0, 1_000_000)
+    .optional()
+    .describe("Tables drawn from the evidence, for `lead`. 1000 if the table is sampled; 0 turns it off."),
+};
+
+/** The keys that hold for the whole run. */
+export const studyShape = {
+  $schema: z.string().optional().describe("Tells an editor where the JSON Schema is."),
+  name: label().optional().describe("Names the snapshot's folder and the report. The file's name if left out."),
+  description: z.string().optional().describe("What the scenario asks, for its readers."),
+  trajectories: z
+    .strictObject({
+      samples: whole(2, 100_000).default(101).describe("How many moments of each trajectory are shown."),
+      keep: z
+        .boolean()
+        .optional()
+        .describe("Whether they are stored, or recomputed on demand. Stored up to 2,000 points."),
+    })
+    .prefault({})
+    .describe("How trajectories are thinned and kept."),
+};
+
+export const scenarioShape = { ...studyShape, ...settingShape, ...designShape };
+
+export type SectionName = keyof typeof settingShape;
+export type Sections = { [Name in SectionName]: z.infer<(typeof settingShape)[Name]> };
+
+const ORIGINS = ["game", "table", "log"] as const;
+
+/** Where a scenario's payoffs come from. */
+export type Origin = (typeof ORIGINS)[number];
+
+const EVERYWHERE: SectionName[] = ["seed", "evolve", "equilibria", "draws"];
+
+/** The sections that each origin reads. Any other would be ignored in silence, so it is refused. */
+export const SECTIONS: Record<Origin, readonly SectionName[]> = {
+  game: (Object.keys(settingShape) as SectionName[]).filter((name) => name !== "table" && name !== "log"),
+  table: ["table", ...EVERYWHERE],
+  log: ["log", "horizon", "measure", ...EVERYWHERE],
+};
+
+export function originOf(keys: Keys): Origin {
+  const given = ORIGINS.filter((origin) => keys[origin] !== undefined);
+  if (given.length === 1) return given[0];
+  const rule = "Payoffs come from exactly one of `game` with `types`, `table` and `log`.";
+  if (given.length === 0) throw new InputError(`there are no payoffs. ${rule}`, keys.types ? ["types"] : []);
+  throw new InputError(`cannot stand beside ${given[0]}. ${rule}`, [given[1]]);
+}

@@ -1,0 +1,76 @@
+// Everything that can be known to be wrong with a point before a call is made or a table is worked out.
+import { checkEvolve } from "../dynamics/evolve.js";
+import { checkStructure } from "../dynamics/structure/structure.js";
+import { checkAdaptive } from "../evidence/adaptive.js";
+import { loadGivenTable } from "../evidence/given.js";
+import { createGame } from "../games/registry.js";
+import { checkSetup } from "../players/setup.js";
+import type { Setting } from "../scenario/setting.js";
+import type { TypeInfo } from "../snapshot/format.js";
+import { InputError } from "../support/errors.js";
+import { LIMITS, requireWithin } from "../support/limits.js";
+import { emptyTable, type Payoffs, requireTableFits } from "../table/table.js";
+import { type GameSetting, hasLiveTypes, isGame, mostJobsOf } from "./plays.js";
+import { DEFAULT_DRAWS } from "./tables.js";
+
+export interface Population {
+  types: TypeInfo[];
+  columnTypes?: TypeInfo[];
+}
+
+/** Refuses dynamics or a search for equilibria that cannot run on a table like this one. */
+export function checkTable({ evolve, equilibria }: Setting, payoffs: Payoffs): void {
+  if (evolve) checkEvolve(evolve, payoffs);
+  if (equilibria) checkStructure(payoffs, equilibria);
+}
+
+function checkGame(setting: GameSetting, warn: (message: string) => void): Population {
+  const { basis, evolve, draws } = setting;
+  const { setup, adaptive, matches, tokenPrice } = basis;
+  const { players } = createGame(setup.game);
+  if (evolve) requireTableFits(setup.types.length, players, ["types"]);
+  for (const warning of checkSetup(setup)) warn(warning);
+  requireWithin(mostJobsOf(setting), LIMITS.matches, "matches", ["matches"]);
+  if (evolve) checkTable(setting, emptyTable(setup.types.length, players));
+  if (adaptive) checkAdaptive(setup, adaptive, { matches, draws: draws ?? DEFAULT_DRAWS });
+  if (tokenPrice > 0 && !hasLiveTypes(setting)) warn("tokenPrice changes nothing, since no type here spends tokens.");
+  return { types: setup.types.map(({ name, source, factors }) => ({ name, source, factors })) };
+}
+
+/** Checks a point, and returns its types. Those of a log are known only once it has been read. */
+export function checkSetting(setting: Setting, warn: (message: string) => void): Population | undefined {
+  const { basis, evolve, equilibria, draws } = setting;
+  if (evolve === undefined) {
+    const needsTable = {
+      equilibria,
+      draws,
+      ...(basis.origin === "game" && { adaptive: basis.adaptive, tokenPrice: basis.tokenPrice }),
+    };
+    const key = Object.entries(needsTable).find(([, value]) => value)?.[0];
+    if (key) throw new InputError("needs a payoff table, but this run only measures. Add `evolve: {}`.", [key]);
+  }
+  if (isGame(setting)) return checkGame(setting, warn);
+  if (basis.origin !== "table") return undefined;
+  const { types, columnTypes, payoffs } = loadGivenTable(basis.table, "");
+  checkTable(setting, payoffs);
+  const described = (name: string): TypeInfo => ({ name, source: "table", factors: {} });
+  return { types: types.map(described), columnTypes: columnTypes?.map(described) };
+}
+
+const namesOf = ({ types, columnTypes = [] }: Population): string[] =>
+  [...types, ...columnTypes].map(({ name, source }) => `${name} (${source})`);
+
+/** Results have one list of types, so a sweep that changed it would put shares under the wrong names. */
+export function requireSameTypes(first: Population, other: Population, where: string): void {
+  const [before, after] = [namesOf(first), namesOf(other)];
+  const at = before.findIndex((name, i) => name !== after[i]);
+  if (at < 0 && before.length === after.length) return;
+  const change =
+    before.length === after.length
+      ? `${before[at]} becomes ${after[at]}`
+      : `there are ${after.length}, not ${before.length}`;
+  throw new InputError(
+    `every point must have the same types, but at ${where} ${change}. Give a swept type a \`name\`, or list its variants as types.`,
+    ["sweep"],
+  );
+}

@@ -1,0 +1,125 @@
+// Hands out the chunks that a snapshot lacks, and writes each as it comes back.
+import { mkdir, rm } from "node:fs/promises";
+import { workOf } from "../dynamics/evolve.js";
+import { paramsOf } from "../scenario/sweep.js";
+import { DamagedChunk } from "../snapshot/chunk.js";
+import { diskError, writeAtomically } from "../snapshot/disk.js";
+import type { StoredPoint } from "../snapshot/format.js";
+import { checkpointPath, resultsDir } from "../snapshot/layout.js";
+import { placeOf } from "../snapshot/open.js";
+import { checkPoints } from "../snapshot/points.js";
+import { forEach, upTo } from "../support/ordered.js";
+import { LONG_WORK, standInTable } from "./chunking.js";
+import { leavingOut } from "./leave-out.js";
+import { evolveLong } from "./long.js";
+import type { Recipe } from "./points.js";
+import type { Study } from "./prepare.js";
+import type { Listener } from "./progress.js";
+import { type Earlier, earlierResults, type Lineage, writeLineage } from "./reuse.js";
+import type { PlayResult } from "./tables.js";
+import type { Runner } from "./workers/runner.js";
+import type { ChunkTask } from "./workers/tasks.js";
+
+export interface Computation {
+  dir: string;
+  study: Study;
+  recipe: Recipe;
+  lineage: Lineage;
+  /** In the order of the study's plays. */
+  plays: PlayResult[];
+  runner: Runner;
+  listener: Listener;
+}
+
+/** What a snapshot already has, and what it lacks. */
+export interface Stock {
+  missing: number[];
+  /** By chunk, so that their order does not depend on which came back first. */
+  notes: Map<number, string[]>;
+}
+
+/** Checks every chunk. One that is damaged, or that rests on other evidence, is removed. */
+export async function takeStock({ dir, study, lineage, plays, listener }: Computation): Promise<Stock> {
+  const folder = resultsDir(dir, lineage.results.id);
+  await mkdir(folder, { recursive: true }).catch((error) => Promise.reject(diskError(error, folder)));
+  await writeLineage(dir, lineage);
+  const digests = new Map(plays.map(({ id, digest }) => [id, digest]));
+  const stock: Stock = { missing: [], notes: new Map() };
+  await forEach(upTo(Math.ceil(study.scenario.points / lineage.results.chunkSize)), 4, async (chunk) => {
+    const place = placeOf(dir, lineage.results, chunk);
+    const label = await checkPoints(place).catch((error) => {
+      if (!(error instanceof DamagedChunk)) throw error;
+      listener.warn(`${error.path} is damaged (${error.fault}) and will be recomputed.`);
+      return null;
+    });
+    if (label && Object.entries(label.evidence).every(([id, digest]) => digests.get(id) === digest)) {
+      if (label.notes.length > 0) stock.notes.set(chunk, label.notes);
+      return;
+    }
+    if (label !== undefined) await rm(place.path);
+    stock.missing.push(chunk);
+  });
+  stock.missing.sort((a, b) => a - b);
+  return stock;
+}
+
+async function chunkTask(
+  { study, recipe, lineage, plays }: Computation,
+  chunk: number,
+  earlier?: Earlier,
+): Promise<ChunkTask> {
+  const start = chunk * lineage.results.chunkSize;
+  const count = Math.min(lineage.results.chunkSize, study.scenario.points - start);
+  const places = study.playOf.subarray(start, start + count);
+  const used = [...new Set(places)];
+  const known: StoredPoint[] = [];
+  if (earlier) {
+    const paramsAt = paramsOf(lineage.design);
+    for (let index = start; index < start + count; index++) {
+      const params = paramsAt(index);
+      const point = await earlier(params, plays[study.playOf[index]]);
+      if (point) known.push({ ...point, index, params });
+    }
+  }
+  const playOf = Array.from(places, (place) => used.indexOf(place));
+  return { kind: "chunk", recipe, start, count, plays: used.map((place) => plays[place]), playOf, known };
+}
+
+/** Computes the missing chunks, and returns how many points that took. The rest were there, or were copied. */
+export async function computeMissing(computation: Computation, stock: Stock): Promise<number> {
+  const { dir, study, recipe, lineage, runner, listener } = computation;
+  const { id, chunkSize } = lineage.results;
+  const total = study.scenario.points;
+  const earlier = stock.missing.length > 0 ? await earlierResults(dir, lineage) : undefined;
+  const leaveOut = leavingOut(recipe.leftOut);
+  let done = stock.missing.reduce((left, chunk) => left - Math.min(chunkSize, total - chunk * chunkSize), total);
+  let computed = 0;
+  const advance = (points: number): void => {
+    done += points;
+    listener.progress({ stage: "Evolving", unit: "points", done, total });
+  };
+  advance(0);
+
+  await forEach(stock.missing, runner.width, async (chunk) => {
+    const task = await chunkTask(computation, chunk, earlier);
+    const checkpoint = checkpointPath(dir, id, chunk);
+    let credited = 0;
+    const setting = chunkSize === 1 && task.known.length === 0 ? leaveOut(study.scenario.settingAt(chunk)) : undefined;
+    const table = setting?.evolve && standInTable(study, setting);
+    if (setting?.evolve && table && workOf(setting.evolve, table) > LONG_WORK) {
+      const onProgress = (share: number): void => {
+        advance(share - credited);
+        credited = share;
+      };
+      const point = { recipe, index: chunk, play: task.plays[0], spec: setting.evolve, table };
+      task.evolved = await evolveLong({ ...point, checkpoint, runner, warn: listener.warn, onProgress });
+    }
+    const { bytes, notes } = await runner.run(task);
+    await writeAtomically(placeOf(dir, lineage.results, chunk).path, bytes);
+    if (task.evolved) await rm(checkpoint, { force: true });
+    if (notes.length > 0) stock.notes.set(chunk, notes);
+    computed += task.count - task.known.length;
+    advance(task.count - credited);
+  });
+  return computed;
+}

@@ -1,0 +1,74 @@
+// The library's reading and one-table functions. They take the shapes that a scenario does, and check them as it does.
+import type { Structure } from "../dynamics/structure/results.js";
+import { describeStructure } from "../dynamics/structure/structure.js";
+import { loadScenario } from "../scenario/load.js";
+import { readSource } from "../scenario/source.js";
+import { openSnapshot } from "../snapshot/open.js";
+import { StoppedError } from "../support/errors.js";
+import type { GroupRow } from "../table/table.js";
+import { detailOf } from "./detail.js";
+import { drafterOf, finishDrafts, type Recipe } from "./points.js";
+import { prepareStudy } from "./prepare.js";
+import { namesOf, type Point, publicPoint } from "./results.js";
+import { sourceOf } from "./tables.js";
+
+export interface ReadOptions {
+  /** Adds each point's `trajectory`, recomputed if the snapshot did not keep it. */
+  trajectories?: boolean;
+  /** Gives the points that an unfinished run has so far. Without it such a snapshot is refused. */
+  partial?: boolean;
+}
+
+/** A snapshot's points in order, one at a time. */
+export async function* readPoints(snapshot: string, options: ReadOptions = {}): AsyncGenerator<Point> {
+  const opened = await openSnapshot(snapshot);
+  if (!opened.manifest.complete && !options.partial) {
+    throw new StoppedError(`${snapshot} is not finished. Run its scenario again, or read it with { partial: true }.`);
+  }
+  const names = namesOf(opened.manifest);
+  const detail = options.trajectories ? detailOf(opened) : undefined;
+  for await (const point of opened.points()) {
+    yield publicPoint((await detail?.(point.index)) ?? point, names, options.trajectories);
+  }
+}
+
+/** A payoff table, as a scenario's `table` gives it. */
+export type TableInput =
+  | { types: string[]; matrix: number[][]; columnTypes?: string[]; columnMatrix?: number[][] }
+  | { types: string[]; groups: GroupRow[] }
+  | { file: string; columnFile?: string };
+
+/** The keys of a scenario's `evolve`, and two more. */
+export interface EvolveInput {
+  dynamics?: string;
+  /** Names the random streams. 1 by default. */
+  seed?: number;
+  /** Adds a `trajectory` with this many moments. */
+  samples?: number;
+  [key: string]: unknown;
+}
+
+/** Evolves one table on this thread, with no snapshot. It gives the point that `run` would. */
+export function evolve(table: TableInput, { seed, samples, ...keys }: EvolveInput = {}): Point {
+  const scenario = loadScenario(readSource({ table, evolve: keys, seed, trajectories: { samples } }));
+  const study = prepareStudy(scenario);
+  const recipe: Recipe = { id: "", data: scenario.data, leftOut: [], groups: [], samples };
+  const [point] = finishDrafts([drafterOf(recipe)(0, undefined)], recipe);
+  return publicPoint(point, namesOf(study), samples !== undefined);
+}
+
+/** The options of a scenario's `equilibria`, and a seed. */
+export interface EquilibriaInput {
+  maxSupport?: number;
+  starts?: number;
+  time?: number;
+  seed?: number;
+}
+
+/** Who invades whom, rest points, Nash equilibria, stable strategies and basins of one table. */
+export function equilibria(table: TableInput, { seed, ...options }: EquilibriaInput = {}): Structure {
+  const scenario = loadScenario(readSource({ table, equilibria: options, seed }));
+  prepareStudy(scenario);
+  const setting = scenario.settingAt(0);
+  return describeStructure(sourceOf(setting, undefined).estimate(), setting.equilibria ?? true, String(setting.seed));
+}

@@ -1,0 +1,22 @@
+// From what names a scenario to a checked study. Every command that takes a scenario starts here.
+import type { Reply } from "../models/exchange.js";
+import { loadScenario } from "../scenario/load.js";
+import { readSource } from "../scenario/source.js";
+import { isBundle, readBundle } from "../snapshot/bundle.js";
+import { prepareStudy, type Study } from "./prepare.js";
+
+export type Overrides = Iterable<readonly [key: string, value: unknown]>;
+
+/** Takes a scenario's path, a bundle's path or a scenario object. A bundle brings its own replies. */
+export async function openStudy(
+  scenario: string | object,
+  overrides: Overrides = [],
+): Promise<Study & { replies?: ReadonlyMap<string, Reply> }> {
+  if (typeof scenario !== "string" || !isBundle(scenario))
+    return prepareStudy(loadScenario(readSource(scenario), overrides));
+  const bundle = await readBundle(scenario);
+  return {
+    ...prepareStudy(loadScenario(readSource(bundle.scenario, bundle.baseDir), overrides)),
+    replies: bundle.replies,
+  };
+}

@@ -1,0 +1,125 @@
+// Plays one set of matches on the main thread, records them, and condenses them for the workers.
+import { createMeasurer, measureWeights } from "../analysis/measures.js";
+import { nextBatch } from "../evidence/adaptive.js";
+import { createCollector } from "../evidence/evidence.js";
+import type { Gateway } from "../models/gateway.js";
+import type { Call, MatchRecord } from "../play/record.js";
+import type { PlayInfo } from "../snapshot/format.js";
+import { matchWriter } from "../snapshot/matches.js";
+import { hashOf } from "../support/hash.js";
+import { inOrder } from "../support/ordered.js";
+import { leavingOut } from "./leave-out.js";
+import type { MatchMeter } from "./meter.js";
+import { askOf, type GameSetting, hasLiveTypes, jobsOf, type PlannedJob, playJob } from "./plays.js";
+import type { Recipe } from "./points.js";
+import type { PlayPlan } from "./prepare.js";
+import type { PlayResult } from "./tables.js";
+import type { Runner } from "./workers/runner.js";
+
+/** What all the plays of a run share. */
+export interface Stage {
+  dir: string;
+  recipe: Recipe;
+  gateway: Gateway;
+  runner: Runner;
+  meter: MatchMeter;
+  /** The keys of the replies that could not be used. */
+  invalid: Set<string>;
+  /** The points that rest on a play. */
+  pointsOf(plan: PlayPlan): number[];
+  /** Lets signals and timers be heard, and throws if the run was interrupted. */
+  breathe(): Promise<void> | undefined;
+}
+
+export interface Performance {
+  result: PlayResult;
+  info: PlayInfo;
+  notes: string[];
+}
+
+/** Matches under way for each call that a model may have in flight: enough that a slow match holds nothing up. */
+const MATCHES_PER_CALL = 4;
+const FEWEST_UNDER_WAY = 64;
+
+function playResultOf(id: string, content: Pick<PlayResult, "evidence" | "measures">): PlayResult {
+  return { id, digest: hashOf([id, content]), ...content };
+}
+
+function tally(replies: PlayInfo["replies"], name: string, { reply, problem }: Call): void {
+  const tokens = { input: 0, cachedInput: 0, output: 0, thinking: 0 };
+  if (!Object.hasOwn(replies, name)) replies[name] = { calls: 0, invalid: 0, tokens };
+  const sums = replies[name];
+  sums.calls++;
+  if (problem !== undefined) sums.invalid++;
+  for (const kind of Object.keys(tokens) as (keyof typeof tokens)[]) sums.tokens[kind] += reply.tokens[kind];
+}
+
+export async function performGame(plan: PlayPlan, whole: GameSetting, stage: Stage): Promise<Performance> {
+  const { id } = plan;
+  const { leftOut } = stage.recipe;
+  const setting = leavingOut(leftOut)(whole);
+  const { setup, adaptive, matches } = setting.basis;
+  const ask = askOf(stage.gateway, setup);
+  const writer = matchWriter(stage.dir, id);
+  const collector = setting.evolve && hasLiveTypes(whole) ? createCollector(setup) : undefined;
+  const measurer = setting.measure ? createMeasurer(measureWeights(setup)) : undefined;
+  const replies: PlayInfo["replies"] = {};
+  const calls = Object.values(setup.models).reduce((sum, model) => sum + (model.concurrency ?? 0), 0);
+  const width = Math.max(FEWEST_UNDER_WAY, MATCHES_PER_CALL * calls);
+
+  const playOne = async (job: PlannedJob): Promise<[PlannedJob, MatchRecord]> => {
+    await stage.breathe();
+    const gauge = stage.meter.start(setup, job);
+    const record = await playJob(setup, job, (...question) => ask(...question).finally(gauge.reply));
+    gauge.finish();
+    return [job, record];
+  };
+  const playAll = async (jobs: Iterable<PlannedJob>): Promise<void> => {
+    for await (const [job, record] of inOrder(jobs, width, playOne)) {
+      if (job.scored) collector?.add(record);
+      if (job.measured) measurer?.add(record);
+      for (const call of record.calls) {
+        tally(replies, record.seats[call.seat] as string, call);
+        if (call.problem !== undefined) stage.invalid.add(call.reply.key);
+      }
+      await writer.add(record);
+    }
+  };
+
+  await playAll(jobsOf(whole, leftOut));
+  const notes: string[] = [];
+  while (adaptive && collector) {
+    const evidence = collector.evidence();
+    const play = playResultOf(id, { evidence });
+    const surveys = [];
+    const survey = (index: number) => stage.runner.run({ kind: "survey", recipe: stage.recipe, index, play });
+    for await (const each of inOrder(stage.pointsOf(plan), stage.runner.width, survey)) surveys.push(each);
+    const next = nextBatch(setup, evidence, surveys, { adaptive, matches });
+    if ("stop" in next) {
+      notes.push(next.note);
+      break;
+    }
+    stage.meter.expect(next.jobs.length);
+    await playAll(next.jobs.map((job) => ({ ...job, measured: false, scored: true })));
+  }
+  return {
+    result: playResultOf(id, { evidence: collector?.evidence(), measures: measurer?.summary() }),
+    info: { id, params: setting.params, ...(await writer.finish()), replies },
+    notes,
+  };
+}
+
+/** A log's matches are already played, so they are only recorded. */
+export async function performLog({ id, setting, log }: PlayPlan, dir: string): Promise<Performance> {
+  const writer = matchWriter(dir, id);
+  const measurer = setting.measure ? createMeasurer() : undefined;
+  for (const record of log?.records ?? []) {
+    measurer?.add(record);
+    await writer.add(record);
+  }
+  return {
+    result: playResultOf(id, { evidence: log?.evidence, measures: measurer?.summary() }),
+    info: { id, params: setting.params, ...(await writer.finish()), replies: {} },
+    notes: [],
+  };
+}

@@ -1,0 +1,121 @@
+// Checks a scenario's points and lists its plays. Nothing is called and nothing is written.
+import { type Log, logSource, readLog } from "../evidence/logs/log.js";
+import { setupNotes } from "../players/setup.js";
+import type { Scenario } from "../scenario/load.js";
+import type { Setting } from "../scenario/setting.js";
+import { type Design, lengthOf, paramsText, pointCount } from "../scenario/sweep.js";
+import { InputError } from "../support/errors.js";
+import { LIMITS, requireWithin } from "../support/limits.js";
+import { upTo } from "../support/ordered.js";
+import { checkSetting, checkTable, type Population, requireSameTypes } from "./check.js";
+import { isGame, needsPlay, playIdOf } from "./plays.js";
+
+export interface PlayPlan {
+  id: string;
+  /** The first point that needs it. */
+  setting: Setting;
+  /** The log, where that is what the matches come from. */
+  log?: Log;
+}
+
+export interface Study extends Population {
+  scenario: Scenario;
+  evolves: boolean;
+  measures: boolean;
+  /** In order of their first points. */
+  plays: PlayPlan[];
+  /** For each point, its place in `plays`. Empty if there are none. */
+  playOf: Uint32Array;
+  notes: string[];
+  warnings: string[];
+}
+
+/** A sweep this small is checked point by point before it starts. */
+const CHECKED_POINTS = 2_000;
+/** Of a larger one, this many values of each axis are checked first. Every point is checked again when it runs. */
+const CHECKED_VALUES = 100;
+
+/** The points to check ahead: all of a small sweep, else those along each axis from the first point and the last. */
+export function probesOf(design: Design): number[] {
+  const points = pointCount(design);
+  if (points <= CHECKED_POINTS) return [...upTo(points)];
+  const probes = new Set([0, points - 1]);
+  let stride = points;
+  for (const length of design.hypercube ? [design.hypercube.samples] : design.axes.map(lengthOf)) {
+    stride /= length;
+    const steps = Math.min(length, CHECKED_VALUES);
+    for (let step = 1; step < steps; step++) {
+      const offset = Math.round((step * (length - 1)) / (steps - 1)) * stride;
+      probes.add(offset).add(points - 1 - offset);
+    }
+  }
+  return [...probes].sort((a, b) => a - b);
+}
+
+export function prepareStudy(scenario: Scenario): Study {
+  const notes = new Set<string>();
+  const warnings = new Set<string>();
+  const plays: PlayPlan[] = [];
+  const places = new Map<string, number>();
+  let first: { setting: Setting; population: Population } | undefined;
+
+  const placeOfPlay = (setting: Setting): number => {
+    const id = playIdOf(setting);
+    if (!places.has(id)) {
+      const log = setting.basis.origin === "log" ? readLog(setting.basis.log, scenario.baseDir) : undefined;
+      places.set(id, plays.push({ id, setting, log }) - 1);
+      requireWithin(plays.length, LIMITS.plays, "or more different sets of matches", ["sweep"]);
+      for (const note of log?.notes ?? []) notes.add(note);
+      for (const warning of log?.warnings ?? []) warnings.add(warning);
+    }
+    return places.get(id) as number;
+  };
+
+  const checkLog = (setting: Setting): Population => {
+    const { basis, evolve, seed } = setting;
+    const log = plays[placeOfPlay(setting)].log as Log;
+    if (evolve && basis.origin === "log") checkTable(setting, logSource(log.evidence, basis.horizon, seed).estimate());
+    return { types: log.types.map(({ name, factors }) => ({ name, source: "log", factors })) };
+  };
+
+  const check = (setting: Setting): void => {
+    const population = checkSetting(setting, (warning) => warnings.add(warning)) ?? checkLog(setting);
+    if (isGame(setting)) for (const note of setupNotes(setting.basis.setup)) notes.add(note);
+    first ??= { setting, population };
+    requireSameTypes(first.population, population, paramsText(setting.params));
+    if (!setting.evolve !== !first.setting.evolve || !setting.measure !== !first.setting.measure) {
+      throw new InputError("`evolve` and `measure` must each be there at every point or at none.", ["sweep"]);
+    }
+  };
+
+  const at = <T>(index: number, use: (setting: Setting) => T): T => {
+    try {
+      return use(scenario.settingAt(index));
+    } catch (error) {
+      throw scenario.locate(error, index);
+    }
+  };
+
+  const probes = new Set(probesOf(scenario.data.design));
+  for (const index of probes) at(index, check);
+  const { setting, population } = first as NonNullable<typeof first>;
+  const playOf = new Uint32Array(needsPlay(setting) ? scenario.points : 0);
+  // Where money may be spent, every point is read first, and each play's first point is checked in full.
+  for (let index = 0; index < playOf.length; index++) {
+    playOf[index] = at(index, (each) => {
+      const place = placeOfPlay(each);
+      if (plays[place].setting === each && !probes.has(index)) check(each);
+      return place;
+    });
+  }
+  return {
+    scenario,
+    ...population,
+    evolves: setting.evolve !== undefined,
+    measures: setting.measure !== undefined,
+    plays,
+    playOf,
+    notes: [...notes],
+    warnings: [...warnings],
+  };
+}

@@ -1,0 +1,101 @@
+// Points as scripts get them: from `--json` and from `readPoints`. Fields may be added, never changed or removed.
+import type { MeasureSummary } from "../analysis/measures.js";
+import type { Outcome } from "../dynamics/evolution.js";
+import type { Certainty, Verdict } from "../evidence/source.js";
+import type { Manifest, StoredPoint } from "../snapshot/format.js";
+import { type GroupRow, groupsOf, isBimatrix, type Payoffs, rowsOf } from "../table/table.js";
+
+/** One point of a sweep. A run that only measures has `params` and `measures` alone. */
+export interface Point {
+  params: Record<string, unknown>;
+  /** Payoffs per round for every group, in descending order of counts. */
+  table?: GroupRow[];
+  /** Two populations have these in place of `table`, both [row][column]. */
+  matrix?: number[][];
+  columnMatrix?: number[][];
+  shares?: number[];
+  outcome?: Outcome;
+  /** The type that took over, the members of the neutral set, or the types that remain. */
+  members?: string[];
+  /** The types that end largest: more than one in a tie. */
+  leaders?: string[];
+  note?: string;
+  /** The share of draws in which each type ends largest. */
+  lead?: number[];
+  verdict?: { kind: Verdict["kind"]; types: string[] };
+  /** Central 90% intervals over the draws. */
+  intervals?: { low: { shares: number[]; table: GroupRow[] }; high: { shares: number[]; table: GroupRow[] } };
+  /** `ahead[i][j]` is the share of draws in which type i ends above type j. */
+  ahead?: number[][];
+  /** With `trajectories`: one row of shares for each time. */
+  trajectory?: { times: number[]; shares: number[][]; low?: number[][]; high?: number[][] };
+  measures?: MeasureSummary;
+  /** What the dynamic or `equilibria` adds, such as `fixation` or `nash`. */
+  [field: string]: unknown;
+}
+
+export function namesOf({ types, columnTypes = [] }: Pick<Manifest, "types" | "columnTypes">): string[] {
+  return [...types, ...columnTypes].map(({ name }) => name);
+}
+
+function payoffFields(payoffs: Payoffs): Pick<Point, "table" | "matrix" | "columnMatrix"> {
+  if (!isBimatrix(payoffs)) return { table: groupsOf(payoffs) };
+  const { rowPayoffs, columnPayoffs, columns } = payoffs;
+  return { matrix: rowsOf(rowPayoffs, columns), columnMatrix: rowsOf(columnPayoffs, columns) };
+}
+
+function certaintyFields(certainty: Certainty, table: Payoffs, names: readonly string[]): Partial<Point> {
+  const { lead, verdict, shares, payoffs, ahead } = certainty;
+  const fields = {
+    lead: Array.from(lead),
+    verdict: { kind: verdict.kind, types: verdict.types.map((type) => names[type]) },
+  };
+  if (isBimatrix(table)) return fields;
+  const end = (side: "low" | "high"): { shares: number[]; table: GroupRow[] } => ({
+    shares: Array.from(shares[side]),
+    table: groupsOf({ ...table, payoffs: payoffs[side] }),
+  });
+  return {
+    ...fields,
+    intervals: { low: end("low"), high: end("high") },
+    ...(ahead && { ahead: rowsOf(ahead, names.length) }),
+  };
+}
+
+function trajectoryField({ trajectory, certainty }: StoredPoint, width: number): Partial<Point> {
+  if (trajectory === undefined) return {};
+  const bands = certainty?.trajectory;
+  const hasBands = bands?.times.every((time, i) => time === trajectory.times[i]);
+  return {
+    trajectory: {
+      times: Array.from(trajectory.times),
+      shares: rowsOf(trajectory.shares, width),
+      ...(bands && hasBands && { low: rowsOf(bands.low, width), high: rowsOf(bands.high, width) }),
+    },
+  };
+}
+
+export function publicPoint(point: StoredPoint, names: readonly string[], withTrajectory = false): Point {
+  const { params, table, evolution, certainty, measures, structure } = point;
+  if (table === undefined || evolution === undefined) return { params, measures };
+  const { shares, outcome, members, leaders, note, extras } = evolution;
+  const named = (types: number[]): string[] => types.map((type) => names[type]);
+  // Alpha-rank on two populations has a distribution over pairs of types. That is its result, with the marginals beside it.
+  const overPairs =
+    isBimatrix(table) && Array.isArray(extras?.stationary) ? (extras.stationary as number[]) : undefined;
+  return {
+    params,
+    ...payoffFields(table),
+    shares: overPairs ?? Array.from(shares),
+    ...(overPairs && { marginals: Array.from(shares) }),
+    outcome,
+    members: named(members),
+    leaders: named(leaders),
+    ...(note !== undefined && { note }),
+    ...extras,
+    ...(certainty && certaintyFields(certainty, table, names)),
+    ...structure,
+    ...(measures && { measures }),
+    ...(withTrajectory && trajectoryField(point, names.length)),
+  };
+}

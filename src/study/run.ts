@@ -1,0 +1,179 @@
+// A whole run: check, play, compute, report. Running it again goes on from wherever it stopped.
+import { rm } from "node:fs/promises";
+import { join } from "node:path";
+import { z } from "zod";
+import { type Gateway, openGateway } from "../models/gateway.js";
+import { writeReport } from "../report/html.js";
+import { claimFolder, tidyFolder } from "../snapshot/folder.js";
+import type { StoredManifest } from "../snapshot/format.js";
+import { REPORT } from "../snapshot/layout.js";
+import { type ManifestContent, writeManifest } from "../snapshot/manifest.js";
+import { openSnapshot } from "../snapshot/open.js";
+import { InputError } from "../support/errors.js";
+import { computeMissing, takeStock } from "./compute.js";
+import { describeStudy } from "./describe.js";
+import { detailOf } from "./detail.js";
+import { openStudy } from "./open.js";
+import { ledgerDirOf, outDirOf, storeDirOf, storeEntryOf } from "./places.js";
+import { askOf, isGame } from "./plays.js";
+import type { Study } from "./prepare.js";
+import { briefly, type Listener, listenerOf, type Progress } from "./progress.js";
+import { screenTypes } from "./screen.js";
+import { playStudy } from "./stage.js";
+import { openPool } from "./workers/pool.js";
+import { pointOf, type Runner } from "./workers/runner.js";
+
+export interface RunOptions {
+  /** The snapshot's folder. `snapshots/NAME` by default. */
+  out?: string;
+  /** Scenario keys to replace, such as `{ "horizon.continuation": 0.9 }`. */
+  set?: Record<string, unknown>;
+  /** Worker threads. One for each core by default. Results do not depend on it. */
+  workers?: number;
+  /** The reply store's folder, to share replies between snapshots. */
+  store?: string;
+  /** Makes no call: a reply that is not stored stops the run. */
+  offline?: boolean;
+  /** Caps on what the snapshot spends over all its runs. */
+  maxCalls?: number;
+  maxUsd?: number;
+  /** A Redis URL. Tables and dynamics then go to `deme worker` processes. */
+  queue?: string;
+  /** Stops the run cleanly. */
+  signal?: AbortSignal;
+  onProgress?(progress: Progress): void;
+  /** Hears each warning as it arises. By default they go to standard error. */
+  onWarning?(message: string): void;
+}
+
+export interface RunResult {
+  types: string[];
+  /** The second population, if there is one. */
+  columnTypes?: string[];
+  /** This run's new calls, stored replies used, unusable replies and dollars. */
+  usage: { calls: number; cached: number; invalid: number; usd: number };
+  /** How many points this run worked out. The others were in the snapshot already. */
+  computed: number;
+  /** The snapshot's folder, for `readPoints`. */
+  snapshot: string;
+  /** The path of report.html. */
+  report: string;
+  /** What a reader needs beside the numbers, such as where they came from. */
+  notes: string[];
+  warnings: string[];
+}
+
+const optionsSchema = z
+  .strictObject({
+    out: z.string().min(1),
+    set: z.record(z.string(), z.unknown()),
+    workers: z.int().min(1).max(1024),
+    store: z.string().min(1),
+    offline: z.boolean(),
+    maxCalls: z.int().min(0),
+    maxUsd: z.number().min(0),
+    queue: z.string(),
+    signal: z.instanceof(AbortSignal),
+    onProgress: z.function(),
+    onWarning: z.function(),
+  })
+  .partial();
+
+interface Session {
+  dir: string;
+  previous?: StoredManifest;
+  store?: string;
+  gateway: Gateway;
+  runner: Runner;
+  listener: Listener;
+  invalid: Set<string>;
+  signal?: AbortSignal;
+}
+
+/** Brings the snapshot up to date, and returns how many points that took. */
+async function fill(study: Study, session: Session): Promise<number> {
+  const { dir, previous, store, gateway, runner, listener } = session;
+  // Until the new matches are in, an earlier snapshot stays whole, so a run that stops for lack of replies costs it nothing.
+  let manifest: ManifestContent = previous ?? describeStudy(study, [], dir).manifest;
+  const save = (changes: Partial<ManifestContent>): Promise<void> => {
+    manifest = { ...manifest, ...changes, store, spent: gateway.spent() };
+    return writeManifest(dir, manifest);
+  };
+  try {
+    await save({});
+    const screening = await screenTypes(study, gateway, listener);
+    const { recipe, lineage, manifest: described } = describeStudy(study, screening.leftOut, dir);
+    const played = await playStudy(study, screening, { ...session, recipe });
+    const warnings = briefly([...study.warnings, ...screening.warnings, ...played.warnings]);
+    for (const warning of warnings) listener.warn(warning);
+    const notes = [...study.notes, ...played.notes];
+
+    const computation = { dir, study, recipe, lineage, plays: played.results, runner, listener };
+    const stock = await takeStock(computation);
+    await rm(join(dir, REPORT), { force: true });
+    await save({ ...described, plays: played.infos, notes: briefly(notes), warnings });
+    const computed = await computeMissing(computation, stock);
+    const inOrder = [...stock.notes].sort(([a], [b]) => a - b).flatMap(([, each]) => each);
+    await save({ complete: true, notes: briefly([...notes, ...inOrder]) });
+    await tidyFolder(dir, manifest);
+    return computed;
+  } catch (error) {
+    await Promise.allSettled([runner.close(), gateway.close()]);
+    await save({}).catch(() => undefined);
+    throw study.scenario.locate(error, pointOf(error));
+  }
+}
+
+async function openRunner({ queue, workers, signal }: RunOptions, { warn }: Listener): Promise<Runner> {
+  if (queue === undefined) return openPool({ workers, signal, warn });
+  const { openQueue } = await import("./workers/queue.js");
+  return openQueue(queue, { signal, warn });
+}
+
+/** Runs a scenario, given as an object or as the path of a scenario or a bundle, and writes its snapshot. */
+export async function run(scenario: string | object, options: RunOptions = {}): Promise<RunResult> {
+  const checked = optionsSchema.safeParse(options);
+  if (!checked.success) throw new InputError(`Bad options for run:\n${z.prettifyError(checked.error)}`);
+  const { offline, maxCalls, maxUsd, signal } = options;
+  const listener = listenerOf(options);
+  const study = await openStudy(scenario, Object.entries(options.set ?? {}));
+  for (const warning of briefly(study.warnings)) listener.warn(warning);
+  const dir = outDirOf(study.scenario.name, options.out);
+
+  const runner = await openRunner(options, listener);
+  const cleanUps: (() => Promise<void>)[] = [runner.close];
+  try {
+    const { previous, release } = await claimFolder(dir, listener.warn);
+    cleanUps.push(release);
+    const storeDir = storeDirOf(dir, options.store, previous);
+    const books = { storeDir, ledgerDir: ledgerDirOf(dir), replies: study.replies };
+    const gateway = await openGateway({ ...books, offline, maxCalls, maxUsd, signal, warn: listener.warn });
+    cleanUps.push(gateway.close);
+    try {
+      // A cap that cannot be kept, for lack of a price, is refused before any play has spent anything.
+      for (const { setting } of study.plays) if (isGame(setting)) askOf(gateway, setting.basis.setup);
+    } catch (error) {
+      throw study.scenario.locate(error);
+    }
+    const invalid = new Set<string>();
+    const session = { dir, previous, store: storeEntryOf(dir, storeDir), gateway, runner, listener, invalid, signal };
+    const computed = await fill(study, session);
+    await runner.close();
+
+    const snapshot = await openSnapshot(dir);
+    const { types, columnTypes, notes } = snapshot.manifest;
+    const { calls, cached, usd } = gateway.usage();
+    return {
+      types: types.map(({ name }) => name),
+      ...(columnTypes && { columnTypes: columnTypes.map(({ name }) => name) }),
+      usage: { calls, cached, invalid: invalid.size, usd },
+      computed,
+      snapshot: dir,
+      report: await writeReport(snapshot, detailOf(snapshot)),
+      notes,
+      warnings: listener.heard(),
+    };
+  } finally {
+    for (const cleanUp of cleanUps.reverse()) await cleanUp().catch(() => undefined);
+  }
+}

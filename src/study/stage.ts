@@ -1,0 +1,81 @@
+// The first half of a run: every set of matches is played, or read from its log.
+import { setImmediate as nextTurn } from "node:timers/promises";
+import { type Evidence, evidenceWarnings } from "../evidence/evidence.js";
+import type { PlayInfo } from "../snapshot/format.js";
+import { writePlayResult, writeQuestions } from "../snapshot/matches.js";
+import { InterruptedError } from "../support/errors.js";
+import { inOrder, upTo } from "../support/ordered.js";
+import { leavingOut } from "./leave-out.js";
+import { matchMeter } from "./meter.js";
+import { type Performance, performGame, performLog, type Stage } from "./perform.js";
+import { isGame, jobsOf } from "./plays.js";
+import { type PlayPlan, probesOf, type Study } from "./prepare.js";
+import type { Listener } from "./progress.js";
+import type { Screening } from "./screen.js";
+import type { PlayResult } from "./tables.js";
+
+export interface Played {
+  /** Both in the order of the study's plays. */
+  results: PlayResult[];
+  infos: PlayInfo[];
+  notes: string[];
+  warnings: string[];
+}
+
+/** Enough sets at once that the models stay busy when each set has few matches. */
+const PLAYS_AT_ONCE = 16;
+const BREATH_MS = 50;
+
+/** Stored replies arrive without a pause, so a long replay would otherwise be deaf to Ctrl-C. */
+function breather(signal: AbortSignal | undefined): Stage["breathe"] {
+  let last = Date.now();
+  return () => {
+    if (signal?.aborted) throw new InterruptedError("Interrupted.");
+    if (Date.now() - last < BREATH_MS) return undefined;
+    return nextTurn().then(() => {
+      last = Date.now();
+    });
+  };
+}
+
+export async function playStudy(
+  study: Study,
+  screening: Screening,
+  shared: Pick<Stage, "dir" | "recipe" | "gateway" | "runner" | "invalid"> & {
+    listener: Listener;
+    signal?: AbortSignal;
+  },
+): Promise<Played> {
+  const { dir, listener, signal } = shared;
+  const { scenario, plays, playOf } = study;
+  const leaveOut = leavingOut(screening.leftOut);
+  const meter = matchMeter(listener);
+  for (const { setting } of plays)
+    if (isGame(setting)) for (const _ of jobsOf(setting, screening.leftOut)) meter.expect(1);
+  const pointsOf = (plan: PlayPlan): number[] =>
+    [...upTo(playOf.length)].filter((index) => plays[playOf[index]] === plan);
+  const stage: Stage = { ...shared, meter, pointsOf, breathe: breather(signal) };
+
+  const perform = async (plan: PlayPlan): Promise<Performance> => {
+    const { id, setting } = plan;
+    const performance = await (isGame(setting) ? performGame(plan, setting, stage) : performLog(plan, dir));
+    await writePlayResult(dir, id, performance.result);
+    const answers = Object.entries(screening.answers.get(id) ?? {});
+    if (answers.length > 0) {
+      await writeQuestions(dir, id, Object.fromEntries(answers.map(([name, { calls }]) => [name, calls])));
+      performance.info.comprehension = Object.fromEntries(answers.map(([name, { score }]) => [name, score]));
+    }
+    return performance;
+  };
+  const all: Performance[] = [];
+  for await (const performance of inOrder(plays, PLAYS_AT_ONCE, perform)) all.push(performance);
+
+  const results = all.map(({ result }) => result);
+  const probes = new Set([...plays.map(({ setting }) => setting.index), ...probesOf(scenario.data.design)]);
+  const warnings = [...probes].flatMap((index) => {
+    const evidence = results[playOf[index]]?.evidence;
+    const setting = evidence && leaveOut(scenario.settingAt(index));
+    return setting && isGame(setting) ? evidenceWarnings(setting.basis.setup, evidence as Evidence) : [];
+  });
+  return { results, infos: all.map(({ info }) => info), notes: all.flatMap(({ notes }) => notes), warnings };
+}

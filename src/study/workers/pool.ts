@@ -1,0 +1,74 @@
+import { availableParallelism } from "node:os";
+import { pathToFileURL } from "node:url";
+import { Piscina } from "piscina";
+import { DemeError, InterruptedError, messageOf } from "../../support/errors.js";
+import { packagePath } from "../../support/package.js";
+import { type Answer, type Runner, resultOf } from "./runner.js";
+import type { Task } from "./tasks.js";
+
+/** A task whose thread dies is given to another, in case the thread was at fault and not the task. */
+const ATTEMPTS = 3;
+
+export interface PoolOptions {
+  workers?: number;
+  signal?: AbortSignal;
+  warn(message: string): void;
+  /** The threads' entry point. */
+  entry?: string;
+}
+
+export interface Pool extends Runner {
+  readonly threads: number;
+  answer(task: Task): Promise<Answer>;
+}
+
+/** Worker threads on this machine. They start as tasks need them. */
+export function openPool({
+  workers,
+  signal,
+  warn,
+  entry = packagePath("dist/study/workers/thread.js"),
+}: PoolOptions): Pool {
+  const threads = workers ?? availableParallelism();
+  let closed = false;
+  let piscina: Piscina<Task, Answer> | undefined;
+
+  const start = (): Piscina<Task, Answer> => {
+    const pool = new Piscina<Task, Answer>({
+      filename: pathToFileURL(entry).href,
+      minThreads: 0,
+      maxThreads: threads,
+      // Threads keep caches, so they must outlast a wait for model calls.
+      idleTimeout: 3_600_000,
+      recordTiming: false,
+      // The caller's own flags, such as --input-type, may be illegal in a thread.
+      execArgv: [],
+    });
+    // A thread that dies between tasks has lost nothing, and is replaced when one is needed.
+    pool.on("error", () => undefined);
+    return pool;
+  };
+  const close = async (): Promise<void> => {
+    closed = true;
+    signal?.removeEventListener("abort", close);
+    await piscina?.destroy();
+  };
+  signal?.addEventListener("abort", close);
+
+  const answer = async (task: Task): Promise<Answer> => {
+    for (let attempt = 1; !closed && !signal?.aborted; attempt++) {
+      piscina ??= start();
+      try {
+        return await piscina.run(task);
+      } catch (error) {
+        if (closed) break;
+        if (attempt === ATTEMPTS) {
+          throw new DemeError(`A worker thread died ${ATTEMPTS} times on the same task: ${messageOf(error)}`);
+        }
+        warn(`A worker thread died (${messageOf(error)}). Its task runs again.`);
+      }
+    }
+    throw new InterruptedError("Interrupted.");
+  };
+  return { threads, width: 2 * threads, answer, run: async (task) => resultOf(await answer(task)), close };
+}
