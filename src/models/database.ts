@@ -2,7 +2,7 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import type { RootDatabase } from "lmdb";
-import { DemeError, InputError, messageOf } from "../support/errors.js";
+import { DemeError, InputError, messageOf, StoppedError } from "../support/errors.js";
 
 const FORMAT_VERSION = 1;
 const FORMAT_KEY = "format";
@@ -37,7 +37,8 @@ export async function openDatabase(dir: string, what: string, readOnly = false):
   let root: RootDatabase<Buffer, string>;
   try {
     // Without `noSubdir`, a folder with a dot in its name would be taken for a file.
-    root = open({ path: dir, noSubdir: false, encoding: "binary", readOnly });
+    // With `eventTurnBatching`, a failed commit rejects a promise that nobody holds, which ends the process.
+    root = open({ path: dir, noSubdir: false, eventTurnBatching: false, encoding: "binary", readOnly });
   } catch (error) {
     if (messageOf(error).includes("MDB_INVALID")) throw damaged();
     throw new InputError(`Cannot open the ${what} in ${dir}: ${messageOf(error)}`);
@@ -53,6 +54,7 @@ export async function openDatabase(dir: string, what: string, readOnly = false):
     const bytes = root.getBinary(key);
     return bytes && packr.unpack(bytes);
   };
+  let hasFailed = false;
   const database: Database = {
     get,
     values: (prefix, limit) =>
@@ -65,10 +67,14 @@ export async function openDatabase(dir: string, what: string, readOnly = false):
           if (value !== undefined) root.putSync(key, packr.pack(value));
           return value ?? old;
         })
-        .catch((error: unknown) => {
-          throw new DemeError(`Cannot write to the ${what} in ${dir}: ${messageOf(error)}`);
+        .catch(async (error: Error & { commitError?: Promise<never> }) => {
+          hasFailed = true;
+          const cause = messageOf((await error.commitError?.catch((reason: unknown) => reason)) ?? error);
+          const Stop = /no space|quota|too large/i.test(cause) ? StoppedError : DemeError;
+          throw new Stop(`Cannot write to the ${what} in ${dir}: ${cause}.`);
         }),
-    close: () => root.close(),
+    // After a failed commit, closing would wait for a flush that never comes.
+    close: async () => (hasFailed ? undefined : root.close()),
   };
 
   let format = get<number>(FORMAT_KEY);

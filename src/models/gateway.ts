@@ -1,6 +1,6 @@
 // The one door to every model: a reply comes from the store if it is there, and is stored before anyone reads it.
 import { setMaxListeners } from "node:events";
-import { InputError, InterruptedError, StoppedError } from "../support/errors.js";
+import { InputError, InterruptedError, messageOf, StoppedError } from "../support/errors.js";
 import { callModel, type Question, showsThinking } from "./call.js";
 import type { ModelConfig } from "./config.js";
 import { costOf } from "./cost.js";
@@ -77,6 +77,11 @@ export async function openGateway(options: GatewayOptions): Promise<Gateway> {
     stopping.abort(new InterruptedError("Interrupted. The same command resumes."));
     setTimeout(() => abandoning.abort(), GRACE_MS).unref();
   };
+  const explainWait = (): void => {
+    if (inFlight.size === 0 || signal?.aborted) return;
+    options.warn(`${messageOf(stopping.signal.reason)} Waiting for the replies on their way, which are paid for.`);
+  };
+  stopping.signal.addEventListener("abort", () => setTimeout(explainWait, GRACE_MS).unref());
   if (signal?.aborted) interrupt();
   signal?.addEventListener("abort", interrupt);
 
@@ -93,7 +98,7 @@ export async function openGateway(options: GatewayOptions): Promise<Gateway> {
 
   async function buy(question: Question, lane: Lane, books: { store: ReplyStore; ledger: Ledger }): Promise<Reply> {
     const { name, config, request } = question;
-    const { preset, thinks } = settingsOf(config, request);
+    const { preset, thinking, thinks } = settingsOf(config, request);
     return callModel(question, {
       lane,
       stopping: stopping.signal,
@@ -106,7 +111,8 @@ export async function openGateway(options: GatewayOptions): Promise<Gateway> {
         used.calls++;
         used.units += toUnits(usd);
         dearest.set(name, Math.max(usd, dearest.get(name) ?? 0));
-        if (preset.showsThinking && reply.finish === "stop" && showsThinking(reply) !== thinks) {
+        const isSwitched = preset.showsThinking && thinks === (thinking !== "off");
+        if (isSwitched && reply.finish === "stop" && showsThinking(reply) !== thinks) {
           const sign = thinks ? "was asked to think but shows no sign of it" : "thinks although thinking is off";
           warnOnce(name, `thinks ${thinks}`, `Model "${name}" ${sign}. Check it with deme doctor.`);
         }

@@ -1,14 +1,11 @@
 // What a snapshot's points ran, read back from its manifest.
 import { type Setting, settingsOf } from "../scenario/setting.js";
 import type { Snapshot } from "../snapshot/format.js";
-import { leavingOut } from "./leave-out.js";
 
-/** The setting at each point, without the types that were left out. */
+/** The setting at each point, with all of its types, those that were left out too. */
 export function settingsIn({ manifest }: Snapshot): (index: number) => Setting {
   const { recipe, scenario, design } = manifest;
-  const settingAt = settingsOf({ origin: recipe.origin, keys: scenario, design });
-  const leaveOut = leavingOut(recipe.leftOut);
-  return (index) => leaveOut(settingAt(index));
+  return settingsOf({ origin: recipe.origin, keys: scenario, design });
 }
 
 /** The setting of the first finished point that rests on each set of matches, by the set's id. */

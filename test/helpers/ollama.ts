@@ -11,11 +11,12 @@ if (noOllama)
 /** Starts Ollama on a free loopback port. `ollama` and `openai` are entries for a scenario's `models`. */
 export async function startOllama() {
   const { url, stop } = await serve();
+  // 4,096 is also what the /v1 layer gets, so the model is not loaded again whenever the client changes.
   const entry = { model: modelName(SIZE), structured: true, concurrency: 1 };
   return {
     url,
     stop,
-    ollama: { ...entry, provider: "ollama", baseUrl: url, contextTokens: 2048 },
+    ollama: { ...entry, provider: "ollama", baseUrl: url, contextTokens: 4096 },
     openai: { ...entry, provider: "openai", baseUrl: `${url}/v1` },
   };
 }

@@ -1,6 +1,8 @@
+import { execFile } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { promisify } from "node:util";
 import { gunzipSync } from "node:zlib";
 import { expect, test, vi } from "vitest";
 import { stream } from "../../src/math/random.js";
@@ -8,7 +10,7 @@ import { databaseExists } from "../../src/models/database.js";
 import { readLedger } from "../../src/models/ledger.js";
 import { seedOf } from "../../src/models/settings.js";
 import { openStore } from "../../src/models/store.js";
-import { deme, demeJson, scenarioFile, scratch, startDeme } from "../helpers/cli.js";
+import { deme, demeJson, repoPath, scenarioFile, scratch, startDeme } from "../helpers/cli.js";
 import { mockServer } from "../helpers/mock-server.js";
 import { bySeed, filesIn, study } from "./studies.js";
 
@@ -80,10 +82,13 @@ test("after 20 kills no stored reply is missing or asked for again", { timeout: 
     const before = mock.requests.length;
     const { child, done } = startDeme(args);
     const target = before + 1 + Math.floor(20 * random());
-    await vi.waitUntil(() => mock.requests.length >= target, { timeout: 60_000, interval: 1 });
+    await vi.waitUntil(() => mock.requests.length >= target || child.exitCode !== null, {
+      timeout: 60_000,
+      interval: 1,
+    });
     await sleep(10 * random());
     child.kill("SIGKILL");
-    expect((await done).signal).toBe("SIGKILL");
+    expect(await done).toMatchObject({ signal: "SIGKILL" });
 
     expect(mock.requests.slice(before).filter(({ seed }) => stored.includes(seed))).toEqual([]);
     const now = await storedSeeds(join(dir, "out/replies"));
@@ -96,6 +101,18 @@ test("after 20 kills no stored reply is missing or asked for again", { timeout: 
   // Whatever was sent counts as spent, whether or not its reply came back.
   expect((await readLedger(join(dir, "out/spending"))).spent.calls).toBeGreaterThanOrEqual(mock.requests.length);
   expect(points).toEqual((await demeJson(runArgs(dir, scenario, "clean"))).points);
+});
+
+test.skipIf(process.platform === "win32")("a store that cannot grow stops the run, which then resumes", async () => {
+  const mock = await mockServer((request) => `${"Well. ".repeat(3000)}\n${bySeed(request)}`);
+  const args = runArgs(scratch(), study(mock.openai));
+  const command = [process.execPath, repoPath("dist/cli/main.js"), ...args.map(String)];
+  const limited = promisify(execFile)("sh", ["-c", 'ulimit -f 1200 && exec "$@"', "sh", ...command]);
+  await expect(limited).rejects.toMatchObject({
+    code: 3,
+    stderr: expect.stringContaining("Cannot write to the reply store"),
+  });
+  expect((await demeJson(args)).usage.cached).toBeGreaterThan(0);
 });
 
 test("two processes that share a store end with the same replies", async () => {

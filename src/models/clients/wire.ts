@@ -31,7 +31,7 @@ export function openWire(endpoint: Endpoint): Wire {
 
   async function exchange(url: string, body: string | undefined, signal: AbortSignal): Promise<Response> {
     const response = await request(url, { method: body ? "POST" : "GET", body, headers, dispatcher, signal });
-    const text = redact(await response.body.text(), endpoint);
+    const text = await response.body.text();
     const status = response.statusCode;
     if (status >= 300 && status < 400) {
       const target = response.headers.location;
@@ -42,7 +42,9 @@ export function openWire(endpoint: Endpoint): Wire {
     const error = errorIn(json);
     if (status >= 400 || error) throw reportedFault(status, error ?? json ?? text, response.headers);
     if (!isStream && json === undefined) throw new Error(text.trim() ? "it is not JSON" : "it has no body");
-    return new Response(text, { headers: { "content-type": isStream ? "text/event-stream" : "application/json" } });
+    if (!isStream) return new Response(text, { headers: { "content-type": "application/json" } });
+    // The SDK prints any event that it cannot parse.
+    return new Response(redact(text, endpoint), { headers: { "content-type": "text/event-stream" } });
   }
 
   return {

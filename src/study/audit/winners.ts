@@ -5,6 +5,7 @@ import { playedSource } from "../../evidence/tables.js";
 import { createGame } from "../../games/registry.js";
 import type { MatchRecord } from "../../play/record.js";
 import type { Params, Snapshot } from "../../snapshot/format.js";
+import { leavingOut } from "../leave-out.js";
 import { type GameSetting, jobsOf } from "../plays.js";
 import { settingsIn } from "../settings.js";
 import { isInDoubt, recountsOf } from "./recount.js";
@@ -37,12 +38,15 @@ async function changesIn(
   play: string,
   points: readonly Point[],
 ): Promise<WinnerChange[] | undefined> {
-  const settingAt = settingsIn(snapshot) as (index: number) => GameSetting;
+  const { leftOut } = snapshot.manifest.recipe;
+  const wholeAt = settingsIn(snapshot) as (index: number) => GameSetting;
+  const leaveOut = leavingOut(leftOut);
+  const settingAt = (index: number): GameSetting => leaveOut(wholeAt(index));
   const first = settingAt(points[0].index);
   const collector = createCollector(first.basis.setup);
   const doubtful: MatchRecord[] = [];
   // Records are stored in the order of their jobs. Those past the end are from adaptive play, and all scored.
-  const jobs = jobsOf(first);
+  const jobs = jobsOf(wholeAt(points[0].index), leftOut);
   for await (const record of snapshot.matches(play)) {
     if (jobs.next().value?.scored === false) continue;
     collector.add(record);

@@ -1,6 +1,5 @@
 // Plays a study with no model: stored replies where there are any, and stand-ins for the rest. The prompts are
 // built by the code that builds them for a run, so they are exact for as long as the replies before them are real.
-import { runJob } from "../../evidence/jobs.js";
 import { createGame } from "../../games/registry.js";
 import type { ModelConfig } from "../../models/config.js";
 import { NO_TOKENS } from "../../models/cost.js";
@@ -11,7 +10,7 @@ import type { Call } from "../../play/record.js";
 import { checkComprehension } from "../../players/comprehension.js";
 import type { LiveType } from "../../players/types.js";
 import { leavingOut } from "../leave-out.js";
-import { type GameSetting, hasLiveTypes, jobsOf, mostJobsOf } from "../plays.js";
+import { type GameSetting, hasLiveTypes, jobsOf, mostJobsOf, playJob } from "../plays.js";
 import type { Study } from "../prepare.js";
 
 const GOLDEN_RATIO = (Math.sqrt(5) - 1) / 2;
@@ -92,17 +91,17 @@ export async function* rehearse(study: Study, lookup: Lookup, share: number): As
   }
   if (new Set(leftOut).size === study.types.length) return;
 
-  const met = new Set<number>();
-  for (const setting of liveSettingsOf(study).map(leavingOut(leftOut))) {
+  for (const whole of liveSettingsOf(study)) {
+    const setting = leavingOut(leftOut)(whole);
+    const met = new Set<number>();
     let position = 0;
-    met.clear();
-    for (const job of jobsOf(setting)) {
+    for (const job of jobsOf(whole, leftOut)) {
       // An even sample that cannot fall into step with the order of the matches.
       const isSampled = (++position * GOLDEN_RATIO) % 1 < share;
       // Each type plays at least once, for the sake of its prompts.
       if (!isSampled && job.members.every((type) => met.has(type))) continue;
       for (const type of job.members) met.add(type);
-      const { calls, seats } = await runJob(setting.basis.setup, job, askIn(setting));
+      const { calls, seats } = await playJob(setting.basis.setup, job, askIn(setting));
       yield* described(setting, calls, ({ seat }) => seats[seat], isSampled ? 1 / share : 0);
     }
   }
