@@ -20,7 +20,7 @@ for (let index = 0; index < Number(count); index++) {
     trial.playEvenly(matches);
     even[size].push({ study, certainty: trial.assess() });
   });
-  adaptive.push({ study, certainty: runAdaptively(study, PLAN, DRAWS).certainty });
+  adaptive.push({ study, certainty: runAdaptively(study, PLAN, DRAWS) });
 }
 
 const judged = (share: number, target: string, met: boolean): string =>

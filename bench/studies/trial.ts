@@ -8,6 +8,7 @@ import type { Certainty, Verdict } from "../../src/evidence/source.js";
 import { playedSource } from "../../src/evidence/tables.js";
 import type { VerdictRule } from "../../src/evidence/verdict.js";
 import { type Random, stream } from "../../src/math/random.js";
+import { sum } from "../../src/math/sums.js";
 import type { RoundRecord } from "../../src/play/record.js";
 import { setupFrom } from "../setup.js";
 import { mirror, PAYOFFS, playMatch, ROUNDS, type Study } from "./generator.js";
@@ -23,13 +24,16 @@ const ROUND_RECORDS = PAYOFFS.map(
   }),
 );
 
+/** What could be said after `played` matches a cell, on average. */
+export interface Look extends Pick<Certainty, "lead" | "verdict"> {
+  played: number;
+}
+
 export interface Trial {
-  /** The mean number of matches a cell so far. */
-  played(): number;
   /** Plays on until every cell has this many matches. */
   playEvenly(matches: number): void;
-  /** Plays the next adaptive batch. False, and nothing is played, once the rule says to stop. */
-  playAdaptively(plan: AdaptivePlan): boolean;
+  /** Plays adaptively until the rule says to stop, and gives every look at the evidence. */
+  playAdaptively(plan: AdaptivePlan): Look[];
   assess(rule?: VerdictRule): Certainty;
 }
 
@@ -56,29 +60,28 @@ export function trialOf(study: Study, draws: number): Trial {
     }
   }
   return {
-    played: () => [...cells.values()].reduce((sum, { played }) => sum + played, 0) / cells.size,
     playEvenly: (matches) => play(tableJobs(setup, matches)),
     playAdaptively(plan) {
-      const evidence = collector.evidence();
-      const survey = surveyPoint(setup, evidence, EVOLVE, { ...plan, draws, seed: study.name });
-      const step = nextBatch(setup, evidence, [survey], plan);
-      if ("jobs" in step) play(step.jobs);
-      return "jobs" in step;
+      const looks: Look[] = [];
+      play(tableJobs(setup, plan.matches));
+      for (;;) {
+        const evidence = collector.evidence();
+        const survey = surveyPoint(setup, evidence, EVOLVE, { ...plan, draws, seed: study.name });
+        looks.push({ ...survey, played: sum(evidence.groups.map(({ matches }) => matches)) / cells.size });
+        const step = nextBatch(setup, evidence, [survey], plan);
+        if ("stop" in step) return looks;
+        play(step.jobs);
+      }
     },
     assess: (rule) => assess(playedSource(setup, collector.evidence()), EVOLVE, { draws, seed: study.name, ...rule }),
   };
 }
 
-/** Plays adaptively to the end, and gives the final result with the mean matches a cell that it took. */
-export function runAdaptively(
-  study: Study,
-  plan: AdaptivePlan,
-  draws: number,
-): { certainty: Certainty; played: number } {
+/** The final result of adaptive play. */
+export function runAdaptively(study: Study, plan: AdaptivePlan, draws: number): Certainty {
   const trial = trialOf(study, draws);
-  trial.playEvenly(plan.matches);
-  while (trial.playAdaptively(plan));
-  return { certainty: trial.assess(verdictRule(plan.adaptive, plan.matches)), played: trial.played() };
+  trial.playAdaptively(plan);
+  return trial.assess(verdictRule(plan.adaptive, plan.matches));
 }
 
 /** Any winner is wrong in a true tie. */

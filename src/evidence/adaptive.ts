@@ -10,6 +10,7 @@ import { planDraws } from "./draws.js";
 import { type Evidence, type GroupEvidence, groupKey } from "./evidence.js";
 import { explainedShares, featuresOf, marginsOf } from "./influence.js";
 import { countSampledGroups, firstBatch, type Job, sampledGroups } from "./jobs.js";
+import type { Certainty } from "./source.js";
 import { playedSource } from "./tables.js";
 import { DEFAULT_RULE, drawsNeeded, type VerdictRule } from "./verdict.js";
 
@@ -75,9 +76,7 @@ export function checkAdaptive(
 }
 
 /** What one point has to say about the next batch. */
-export interface Survey {
-  /** Whether it has a winner or a tie. */
-  settled: boolean;
+export interface Survey extends Pick<Certainty, "lead" | "verdict"> {
   /** For each sampled group, the share of the doubt about the leader that comes from it. */
   influence: Float64Array;
 }
@@ -107,7 +106,8 @@ export function surveyPoint(
   const lead = judge.lead();
   const favourite = lead.indexOf(Math.max(...lead));
   return {
-    settled: judge.verdict().kind !== "undecided",
+    lead,
+    verdict: judge.verdict(),
     influence: explainedShares(values, marginsOf(ends, favourite)),
   };
 }
@@ -128,7 +128,7 @@ export function nextBatch(
   });
   const played = sum(groups.map((group) => group.played));
   const limit = mostTableJobs(setup, adaptive, matches);
-  const open = surveys.filter(({ settled }) => !settled);
+  const open = surveys.filter(({ verdict }) => verdict.kind === "undecided");
   const [done, allowed] = [played, limit].map((count) => count.toLocaleString("en-US"));
   if (open.length === 0) {
     const where = surveys.length === 1 ? "" : " at every point";

@@ -22,8 +22,6 @@ export interface ScoredMatch {
 export interface Cell {
   /** The types present, in the order of their first seats. */
   readonly types: readonly number[];
-  /** How many ways of handing out the roles have a finished round. */
-  readonly castings: number;
   readonly payoffs: readonly number[];
   /** NaN for a type that never had the choice. */
   readonly cooperation: readonly number[];
@@ -31,15 +29,16 @@ export interface Cell {
   readonly uncertain: boolean;
   /** Roughly how many nanoseconds a draw takes. */
   readonly drawWork: number;
+  /** The next draw overwrites the array. */
   draw(random: Random): Float64Array;
 }
 
 /** The matches of one casting, equal ones merged. A row holds a weight, then each type's points less its charges. */
 interface Stratum {
-  rows: number[][];
-  counts: number[];
+  rows: Float64Array;
+  counts: Int32Array;
   /** The pseudo-match's row under each of the game's outcomes. */
-  prior: number[][];
+  prior: Float64Array;
 }
 
 /**
@@ -51,35 +50,37 @@ export function cellOf(matches: readonly ScoredMatch[], outcomes: readonly (read
   const castings = byCasting(matches).filter((group) => group.some((match) => match.weight > 0));
   const strata = castings.map((group) => stratumOf(group, types, outcomes));
   const sums = new Float64Array(types.length + 1);
-  const add = (row: readonly number[], weight: number): void => {
-    for (let k = 0; k < sums.length; k++) sums[k] += weight * row[k];
-  };
-  const average = (sumStratum: (stratum: Stratum) => void): Float64Array => {
-    const payoffs = new Float64Array(types.length);
+  const payoffs = new Float64Array(types.length);
+  function average(random?: Random): Float64Array {
+    for (let k = 0; k < payoffs.length; k++) payoffs[k] = 0;
     for (const stratum of strata) {
-      sums.fill(0);
-      sumStratum(stratum);
+      sumRows(sums, stratum, random);
       for (let k = 0; k < payoffs.length; k++) payoffs[k] += sums[k + 1] / sums[0] / strata.length;
     }
     return payoffs;
-  };
+  }
   return {
     types,
-    castings: strata.length,
-    payoffs: Array.from(
-      average(({ rows, counts }) => {
-        for (let i = 0; i < rows.length; i++) add(rows[i], counts[i]);
-      }),
-    ),
+    payoffs: Array.from(average()),
     cooperation: types.map((type) => cooperationOf(castings, type)),
-    uncertain: outcomes.length > 0 || strata.some(({ rows }) => rows.length > 1),
-    drawWork: strata.reduce((sum, { rows }) => sum + 60 * (rows.length + 6), 0),
-    draw: (random) =>
-      average(({ rows, counts, prior }) => {
-        for (let i = 0; i < rows.length; i++) add(rows[i], weightOf(random, counts[i]));
-        if (prior.length > 0) spreadPrior(random, prior.length, (outcome, weight) => add(prior[outcome], weight));
-      }),
+    uncertain: outcomes.length > 0 || strata.some(({ counts }) => counts.length > 1),
+    drawWork: strata.reduce((sum, { counts }) => sum + 60 * (counts.length + 6), 0),
+    draw: average,
   };
+}
+
+/** With `random`, the matches get the weights of a draw, and the pseudo-match joins them. */
+function sumRows(sums: Float64Array, { rows, counts, prior }: Stratum, random: Random | undefined): void {
+  const width = sums.length;
+  for (let k = 0; k < width; k++) sums[k] = 0;
+  for (let i = 0; i < counts.length; i++) {
+    const weight = random ? weightOf(random, counts[i]) : counts[i];
+    for (let k = 0; k < width; k++) sums[k] += weight * rows[i * width + k];
+  }
+  if (!random || prior.length === 0) return;
+  spreadPrior(random, prior.length / width, (outcome, weight) => {
+    for (let k = 0; k < width; k++) sums[k] += weight * prior[outcome * width + k];
+  });
 }
 
 /** Names who had which role, whatever the order of seats within a role. */
@@ -123,12 +124,16 @@ function stratumOf(
   }
   // The pseudo-match is of mean length and pays the mean charge.
   const length = weight / finished;
-  const prior = outcomes.map((outcome) => [
+  const prior = outcomes.flatMap((outcome) => [
     length,
     ...types.map((type, k) => length * (meanOver(matches[0].seats, type, outcome) - charged[k] / weight)),
   ]);
   const distinct = [...merged.values()];
-  return { rows: distinct.map(({ row }) => row), counts: distinct.map(({ count }) => count), prior };
+  return {
+    rows: Float64Array.from(distinct.flatMap(({ row }) => row)),
+    counts: Int32Array.from(distinct, ({ count }) => count),
+    prior: Float64Array.from(prior),
+  };
 }
 
 function cooperationOf(castings: readonly (readonly ScoredMatch[])[], type: number): number {

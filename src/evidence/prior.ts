@@ -4,6 +4,8 @@ import { exponential, gamma, type Random } from "../math/random.js";
 
 /** Stick-breaking stops when this little is left, and the last piece takes it. */
 const CRUMB = 0.01;
+/** Up to this many weights are quicker to add, under one logarithm, than to draw as a gamma. */
+const FEW = 8;
 
 /**
  * Hands out an Exp(1) weight among `outcomes` equally likely outcomes, which gives each of them
@@ -24,5 +26,8 @@ export function spreadPrior(random: Random, outcomes: number, give: (outcome: nu
 
 /** The summed weight of `count` equal observations, each of which weighs Exp(1): the Bayesian bootstrap. */
 export function weightOf(random: Random, count: number): number {
-  return count === 1 ? exponential(random) : gamma(random, count);
+  if (count > FEW) return gamma(random, count);
+  let product = 1;
+  for (let i = 0; i < count; i++) product *= 1 - random();
+  return -Math.log(product);
 }

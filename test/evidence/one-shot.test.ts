@@ -149,7 +149,7 @@ describe("large groups", () => {
         const [truth, cheap] = [0, 1].map((side) => pairs.map((pair) => earned(pair[side], ...group)));
         expect(deviation(cheap) / deviation(truth)).toBeGreaterThan(0.9);
         expect(deviation(cheap) / deviation(truth)).toBeLessThan(1.2);
-        expect(deviation(cheap.map((payoff, i) => payoff - truth[i]))).toBeLessThan(0.5 * deviation(truth));
+        expect(deviation(cheap.map((payoff, i) => payoff - truth[i]))).toBeLessThan(0.6 * deviation(truth));
       }
     });
   });

@@ -6,7 +6,7 @@ import type { Behaviour, Behaviours } from "./behaviour.js";
 /** Samples come in this many independent blocks, whose spread measures the error. */
 export const BLOCKS = 8;
 /** The actions that a type was seen to play are reweighted in at most this many bins of neighbours. */
-const MOST_BINS = 24;
+const MOST_BINS = 16;
 
 /** Actions are places in the role's list. Bins are numbered across all choosers. */
 export interface Chooser {

@@ -1,4 +1,5 @@
 // Plays machines against each other, for groups whose chain is too large to solve.
+import { Generator } from "../../dynamics/finite/generator.js";
 import { binaryActions, turnsAfter } from "../../games/decisions.js";
 import type { Action, Game, Turn } from "../../games/game.js";
 import { pick, type Random } from "../../math/random.js";
@@ -134,6 +135,7 @@ function countSituations(
   const seen = new Float64Array(players * situations);
   const states = new Int32Array(players);
   const moves = new Int32Array(players);
+  const generator = new Generator(Generator.seed(random));
   const weights = typeof schedule === "number" ? undefined : schedule;
   for (let match = 0; match < matches; match++) {
     states.set(starts);
@@ -141,7 +143,7 @@ function countSituations(
       const weight = weights === undefined ? 1 : weights[round];
       let cooperators = 0;
       for (let seat = 0; seat < players; seat++) {
-        const move = +(random() < chances[states[seat]]);
+        const move = +(generator.uniform() < chances[states[seat]]);
         moves[seat] = move;
         cooperators += move;
       }
