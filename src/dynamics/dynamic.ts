@@ -16,7 +16,7 @@ export interface EvolveOptions {
   seed?: string;
   /**
    * For draws, where only `shares` and `leaders` count. A dynamic may skip what they do not need: the replicator then
-   * integrates once, unchecked, and does not tell a cycle from an unsettled end.
+   * integrates once, unchecked, adds no note and does not tell a cycle from an unsettled end.
    */
   rough?: boolean;
 }

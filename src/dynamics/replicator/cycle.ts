@@ -56,21 +56,36 @@ function cyclingTypes(shape: Shape, rows: readonly number[][]): number[] | undef
   return lasting ? members : undefined;
 }
 
+/**
+ * A cycle between vertices can slow down so sharply that the horizon holds only a lap or two. It shows as several types
+ * that have come and gone, and a vanishingly rare one that is even now on its way back.
+ */
+function returningTypes(shape: Shape, rows: readonly number[][]): number[] | undefined {
+  const rare = Math.log(rareShare(shape));
+  const [before, last] = rows.slice(-2);
+  if (!last?.some((log, type) => log < 10 * rare && log > before[type] + 1)) return undefined;
+  const members = [...last.keys()].filter((type) => turnsOf(rows, type) > 0 && rangeOf(rows, type).high > rare);
+  return members.length >= 3 ? members : undefined;
+}
+
 /** For each orbit, given at its end with the time that it ran, the types that cycle from there on, if any do. */
 export function findCycles(ends: readonly Orbit[]): (number[] | undefined)[] {
   const cycles = new Array<number[] | undefined>(ends.length).fill(undefined);
-  let open = ends.map(({ system, logs }, index) => ({ system, logs, time: HORIZON / paceOf(system), index }));
-  // On a line, a flow cannot turn back.
-  open = open.filter(({ system: { shape, discrete } }) => discrete || shape.types - shape.populations.length > 1);
+  let open = ends
+    .map(({ system, logs }, index) => ({ system, logs, time: HORIZON / paceOf(system), index, seen: [[...logs]] }))
+    // On a line, a flow cannot turn back.
+    .filter(({ system: { shape, discrete } }) => discrete || shape.types - shape.populations.length > 1);
   for (const maxSteps of LOOKS) {
     const paths = followAll(open, { tolerance: TOLERANCE, legs: 1, maxSteps, everyStep: true });
     open = open.filter((orbit, at) => {
-      const { system, index } = orbit;
+      const { system, index, seen } = orbit;
       const { rows, logs, elapsed } = paths[at];
-      orbit.logs = logs;
       if (fateOf(system, logs, sharesOf(system.shape, logs), ends[index].time).outcome !== "unsettled") return false;
+      orbit.logs = logs;
+      seen.push(...rows);
       if (maxSteps >= SHORTEST_FOR_CYCLE && rows.length > 1) cycles[index] = cyclingTypes(system.shape, rows);
       const reachedHorizon = elapsed === 0 && !system.discrete;
+      if (reachedHorizon) cycles[index] ??= returningTypes(system.shape, seen);
       return !cycles[index] && !reachedHorizon;
     });
   }

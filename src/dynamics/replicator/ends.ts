@@ -2,13 +2,15 @@
 // without limit, so each is followed at tighter and tighter tolerances until two runs agree.
 import type { Payoffs } from "../../table/table.js";
 import { logsOf, sharesOf } from "./field.js";
-import { followThrough } from "./follow.js";
+import { followThrough, tooFast } from "./follow.js";
 import { type Orbit, systemOf } from "./system.js";
 
 export const ACCURACY = 1e-6;
 const TOLERANCES = [1e-6, 1e-8, 1e-10, 1e-12, 1e-14];
 /** For a single, unchecked run. */
 export const USUAL_TOLERANCE = TOLERANCES[1];
+
+const ROUNDING = 1e-14;
 
 export interface End {
   logs: number[];
@@ -30,25 +32,39 @@ function gapBetween(loose: readonly number[], tight: readonly number[]): number 
   return gap;
 }
 
-function endsAt(orbits: readonly Orbit[], tolerance: number): End[] {
-  return followThrough(orbits, tolerance, 1).map(([logs]) => ({ logs, tolerance, doubt: 0 }));
+/** A second look at an orbit. Generations have no step to tighten, so they start again a rounding error away. */
+function again(orbit: Orbit): Orbit {
+  if (!orbit.system.discrete) return orbit;
+  return {
+    ...orbit,
+    logs: orbit.logs.map((log, type) => log + ROUNDING * Math.sin(1 + (orbit.system.twins?.[type] ?? type))),
+  };
 }
 
 /** The ends of orbits of one shape: by one run at `tolerance` if it is given, else checked to `ACCURACY`. */
 export function findEnds(orbits: readonly Orbit[], tolerance?: number): End[] {
-  const ends = endsAt(orbits, tolerance ?? TOLERANCES[0]);
-  if (tolerance !== undefined || orbits[0]?.system.discrete) return ends;
-  let open = orbits.map((_, index) => index);
-  for (const tighter of TOLERANCES.slice(1)) {
-    const again = endsAt(
-      open.map((index) => orbits[index]),
+  const first = tolerance ?? TOLERANCES[0];
+  const ends = followThrough(orbits, first, 1).map(([logs], index): End => {
+    if (!logs) throw tooFast(orbits[index]);
+    return { logs, tolerance: first, doubt: 0 };
+  });
+  let open = tolerance === undefined ? [...orbits.keys()] : [];
+  for (const tighter of TOLERANCES.slice(1, orbits[0]?.system.discrete ? 2 : undefined)) {
+    const reruns = followThrough(
+      open.map((index) => again(orbits[index])),
       tighter,
+      1,
     );
     open = open.filter((index, at) => {
-      const gap = gapBetween(ends[index].logs, again[at].logs);
-      ends[index] = again[at];
-      if (gap > ACCURACY) ends[index].doubt = gap;
-      return gap > ACCURACY;
+      const [logs] = reruns[at];
+      const end = ends[index];
+      if (!logs && end.doubt === 0) throw tooFast(orbits[index]);
+      if (!logs) return false;
+      const gap = gapBetween(end.logs, logs);
+      end.doubt = gap > ACCURACY ? gap : 0;
+      end.tolerance = tighter;
+      if (!orbits[index].system.discrete) end.logs = logs;
+      return end.doubt > 0;
     });
   }
   return ends;

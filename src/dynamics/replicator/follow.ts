@@ -9,7 +9,7 @@ import type { Orbit } from "./system.js";
 /** An orbit that needs more steps than this is stiff or very long, and goes on alone. */
 const BATCH_STEPS = 2_000;
 /** About what an implicit step costs, in explicit ones. */
-const STIFF_COST = 40;
+const STIFF_COST = 100;
 
 /** Orbits of one shape and one set of settings, each as far as the plan's steps take it. */
 export function followAll(orbits: readonly Orbit[], plan: Plan): Path[] {
@@ -24,34 +24,45 @@ function stepLimit({ system: { shape } }: Orbit): number {
   return Math.max(20_000, 2e8 / (shape.weightCount + 30 * shape.types));
 }
 
-/** Takes implicit and explicit steps in turn, twice as many each time, so the wrong kind costs a constant factor. */
-function finish(orbit: Orbit, tolerance: number): number[] {
+/**
+ * Takes implicit and explicit steps in turn, twice as many each time, so the wrong kind costs a constant factor.
+ * Gives nothing if the step limit comes first.
+ */
+function finish(orbit: Orbit, tolerance: number): number[] | undefined {
+  const limit = stepLimit(orbit);
   let rest = orbit;
-  for (let maxSteps = BATCH_STEPS; maxSteps < stepLimit(orbit); maxSteps *= 2) {
+  for (let maxSteps = BATCH_STEPS; maxSteps < limit; maxSteps *= 2) {
     const implicit = followStiff(rest, tolerance, maxSteps / STIFF_COST);
     if (implicit.rows.length > 0) return implicit.logs;
     rest = { ...rest, logs: implicit.logs, time: rest.time - implicit.elapsed };
-    const explicit = followPlain(rest, { tolerance, legs: 1, maxSteps, everyStep: false });
+    const [explicit] = followAll([rest], { tolerance, legs: 1, maxSteps, everyStep: false });
     if (explicit.rows.length > 0) return explicit.logs;
     rest = { ...rest, logs: explicit.logs, time: rest.time - explicit.elapsed };
+    // An orbit may yet calm down, so one that is far out of reach at this pace still gets a part of the limit.
+    const stepsLeft = (maxSteps * rest.time) / (implicit.elapsed + explicit.elapsed);
+    if (maxSteps > Math.max(limit / 32, 4 * BATCH_STEPS) && stepsLeft > 10 * limit) break;
   }
-  const [gap, reached] = [orbit.system.spread, orbit.time - rest.time].map((value) => +value.toPrecision(2));
-  throw new DemeError(
-    `The shares keep moving too fast to follow: with payoffs up to ${gap} apart, the step limit came after a time ` +
-      `of about ${reached}. Shorten evolve.time, or slow the dynamics with evolve.selection.`,
-  );
+  return undefined;
 }
 
-/** The log-shares of each orbit at the end of each of `legs` stretches of its time. */
+/** The log-shares of each orbit at the end of each of `legs` stretches of its time, as far as it can be followed. */
 export function followThrough(orbits: readonly Orbit[], tolerance: number, legs: number): number[][][] {
   const paths = followAll(orbits, { tolerance, legs, maxSteps: BATCH_STEPS + legs, everyStep: false });
-  return paths.map((path, index) => {
+  return paths.map(({ rows, logs, elapsed }, index) => {
     const { system, time } = orbits[index];
-    let { logs, elapsed } = path;
-    for (; path.rows.length < legs; elapsed = 0) {
-      logs = finish({ system, logs, time: time - elapsed }, tolerance);
-      path.rows.push(logs);
+    for (let rest = { system, logs, time: time - elapsed }; rows.length < legs; ) {
+      const reached = finish(rest, tolerance);
+      if (!reached) break;
+      rows.push(reached);
+      rest = { system, logs: reached, time };
     }
-    return path.rows;
+    return rows;
   });
+}
+
+export function tooFast({ system }: Orbit): DemeError {
+  return new DemeError(
+    `The shares keep moving too fast to follow to the end, with payoffs up to ${+system.spread.toPrecision(2)} apart. ` +
+      "Shorten evolve.time, or slow the dynamics with an evolve.selection below 1.",
+  );
 }

@@ -1,6 +1,9 @@
 // What a reader must be told beside a result.
+import { EigenvalueDecomposition } from "ml-matrix";
 import { ACCURACY } from "./ends.js";
-import { ABSENT, mutates, type System } from "./system.js";
+import { fieldOf, logsOf } from "./field.js";
+import { jacobianOf } from "./stiff.js";
+import { ABSENT, mutates, paceOf, type System } from "./system.js";
 
 /** Why a start holds the population back, if it does. */
 export function startNote(system: System, logs: readonly number[]): string | undefined {
@@ -15,17 +18,29 @@ export function startNote(system: System, logs: readonly number[]): string | und
   if (absent > 0) {
     notes.push(`The start leaves out ${absent} of the ${shape.types} types, and without mutation they never appear.`);
   }
-  if (twins && new Set(twins.filter((_, type) => logs[type] > ABSENT)).size === populations) {
-    notes.push("The start is a rest point, so nothing moves. That does not make it stable: try another start.");
+  if (twins && new Set(twins.filter((_, type) => absent === 0 || logs[type] > ABSENT)).size === populations) {
+    notes.push("The start is a rest point, so nothing moves.");
   }
   return notes.join(" ") || undefined;
+}
+
+/** Says so if a mix at rest is unstable. Only a symmetry can bring an orbit to such a mix, so most need no test. */
+export function ridgeNote(system: System, shares: readonly number[]): string | undefined {
+  if (!system.twins && system.shape.populations.length === 1) return undefined;
+  const jacobian = jacobianOf(fieldOf({ ...system, twins: undefined }), logsOf(system.shape, shares));
+  const { realEigenvalues, imaginaryEigenvalues } = new EigenvalueDecomposition(jacobian);
+  const growth = realEigenvalues.map((real, i) =>
+    system.discrete ? Math.hypot(1 + real, imaginaryEigenvalues[i]) - 1 : real,
+  );
+  if (Math.max(...growth) <= 1e-4 * paceOf(system) + 1e-7) return undefined;
+  return "This mix is unstable: only the exact balance of the start holds it. Try another start, or random ones.";
 }
 
 export function doubtNote(doubt: number): string | undefined {
   if (doubt <= ACCURACY) return undefined;
   return (
-    "The orbit magnifies the smallest error, so where it stands at the end cannot be pinned down: " +
-    `the two most exact runs differ by ${+doubt.toPrecision(1)} in a share. A shorter time can be.`
+    "The orbit magnifies the smallest error, so even the most exact runs disagree on where it ends: " +
+    `the shares may be off by ${+doubt.toPrecision(1)} or more. A shorter time would be exact.`
   );
 }
 

@@ -22,6 +22,9 @@ export interface Path {
   elapsed: number;
 }
 
+/** The part of the longest step that is tried next. The usual 0.9 has one step in six rejected here, and costs more. */
+const SAFETY = 0.7;
+
 export function firstStep(orbit: Orbit): number {
   return 1 / paceOf(orbit.system);
 }
@@ -62,7 +65,7 @@ export function followPlain(orbit: Orbit, plan: Plan): Path {
     const error = fifth === 0 ? 0 : (step * fifth) / Math.sqrt(fifth + 0.01 * third);
     // An overflow makes the error NaN, which fails this test and takes the smallest factor.
     const accepted = error <= 1;
-    if (!(accepted && ends)) wanted = step * Math.min(10, Math.max(0.2, 0.9 * error ** -0.125 || 0));
+    if (!(accepted && ends)) wanted = step * Math.min(10, Math.max(0.2, SAFETY * error ** -0.125 || 0));
     if (!accepted) continue;
     [logs, trial] = [trial, logs];
     elapsed = ends ? 0 : elapsed + step;

@@ -1,7 +1,7 @@
 // The replicator as a dynamic: one start for each of many tables, or many random starts for each.
 import type { Payoffs } from "../../table/table.js";
 import type { Dynamic, Evolved, EvolveJob, EvolveOptions } from "../dynamic.js";
-import { doubtNote, joinNotes, startNote } from "./notes.js";
+import { doubtNote, joinNotes, ridgeNote, startNote } from "./notes.js";
 import { runAll, sampleTimes } from "./run.js";
 import { checkReplicator, type ReplicatorSpec, replicatorSchema } from "./spec.js";
 import { BLOCK, fixedStart, randomCount, randomStarts } from "./starts.js";
@@ -25,7 +25,11 @@ function evolveFromOneStart(jobs: readonly EvolveJob[], spec: ReplicatorSpec, op
     runAll(starts, spec, options).forEach(({ shares, fate, doubt, samples }, index) => {
       const { outcome, members, leaders } = fate;
       const result: Evolved = { shares: new Float64Array(shares), outcome, members, leaders };
-      Object.assign(result, joinNotes(startNote(starts[index].system, logs), doubtNote(doubt)));
+      const { system } = starts[index];
+      if (!options.rough) {
+        const ridge = outcome === "coexistence" ? ridgeNote(system, shares) : undefined;
+        Object.assign(result, joinNotes(startNote(system, logs), ridge, doubtNote(doubt)));
+      }
       if (times && samples) result.trajectory = { times: times.slice(), shares: samples };
       results.push(result);
     });

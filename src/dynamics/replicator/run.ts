@@ -4,7 +4,7 @@ import { findCycles } from "./cycle.js";
 import { findEnds, USUAL_TOLERANCE } from "./ends.js";
 import { type Fate, fateOf } from "./fate.js";
 import { sharesOf } from "./field.js";
-import { followThrough } from "./follow.js";
+import { followThrough, tooFast } from "./follow.js";
 import type { ReplicatorSpec } from "./spec.js";
 import { seeded } from "./starts.js";
 import type { Orbit, System } from "./system.js";
@@ -40,6 +40,7 @@ function sampleAll(orbits: readonly Orbit[], tolerances: readonly number[], time
     const chosen = [...orbits.keys()].filter((index) => tolerances[index] === tolerance);
     const legs = chosen.map((index) => ({ ...orbits[index], time: times[1] }));
     followThrough(legs, tolerance, times.length - 2).forEach((path, at) => {
+      if (path.length < times.length - 2) throw tooFast(legs[at]);
       rows[chosen[at]] = path;
     });
   }
@@ -48,19 +49,16 @@ function sampleAll(orbits: readonly Orbit[], tolerances: readonly number[], time
 
 export function runAll(starts: readonly Start[], spec: ReplicatorSpec, options: EvolveOptions): Run[] {
   const { time } = spec;
-  const orbits = starts.map(({ system, logs }) => ({ system, logs: time > 0 ? seeded(system, logs) : logs, time }));
-  const ends =
-    time > 0
-      ? findEnds(orbits, spec.tolerance ?? (options.rough ? USUAL_TOLERANCE : undefined))
-      : orbits.map(({ logs }) => ({ logs, tolerance: USUAL_TOLERANCE, doubt: 0 }));
+  const orbits = starts.map(({ system, logs }) => ({ system, logs: seeded(system, logs), time }));
+  const ends = findEnds(orbits, spec.tolerance ?? (options.rough ? USUAL_TOLERANCE : undefined));
   const runs = ends.map(({ logs, doubt }, index): Run => {
     const { system } = orbits[index];
-    const shares = sharesOf(system.shape, logs);
-    return { shares, fate: fateOf(system, seeded(system, logs), shares, time), doubt, samples: undefined };
+    const shares = sharesOf(system.shape, time > 0 ? logs : starts[index].logs);
+    return { shares, fate: fateOf(system, logs, shares, time), doubt, samples: undefined };
   });
   if (!options.rough) {
     const moving = [...runs.keys()].filter((index) => runs[index].fate.outcome === "unsettled");
-    const onward = moving.map((index) => ({ ...orbits[index], logs: seeded(orbits[index].system, ends[index].logs) }));
+    const onward = moving.map((index) => ({ ...orbits[index], logs: ends[index].logs }));
     findCycles(onward).forEach((members, at) => {
       if (members) Object.assign(runs[moving[at]].fate, { outcome: "cycle", members });
     });

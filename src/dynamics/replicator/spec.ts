@@ -9,7 +9,8 @@ const MOST_STARTS = 100_000_000;
 const MOST_GENERATIONS = 100_000_000;
 /** Beyond this many seatings of the co-players, their multinomial weights leave the range of a double. */
 const MOST_SEATINGS = 1e250;
-const ROW_SUM_SLACK = 1e-6;
+const ROW_SUM_SLACK = 1e-5;
+const LEAST_MUTATION = 1e-100;
 
 const shareList = z.array(numeric(z.number().min(0))).min(1);
 
@@ -75,6 +76,7 @@ function checkMutationMatrix(matrix: readonly number[][], types: number): void {
 
 export function checkReplicator(spec: ReplicatorSpec, payoffs: Payoffs): void {
   if (spec.mutationMatrix && spec.mutation > 0) refuse("Give mutation or mutationMatrix, not both.", "mutation");
+  if (spec.mutation > 0 && spec.mutation < LEAST_MUTATION) refuse(`Give 0, or at least ${LEAST_MUTATION}.`, "mutation");
   if (spec.discrete) {
     if (!Number.isInteger(spec.time)) refuse("Discrete time counts generations: give a whole number.", "time");
     requireWithin(spec.time, MOST_GENERATIONS, "generations", ["evolve", "time"]);

@@ -56,7 +56,7 @@ export function seeded(system: System, logs: readonly number[]): readonly number
   for (let grew = true; grew; ) {
     const inflow = inflowOf(
       system,
-      state.map((log) => (log === ABSENT ? 0 : Math.max(Math.exp(log), 1e-100))),
+      state.map((log) => (log === ABSENT ? 0 : Math.max(Math.exp(log), RAREST))),
     );
     const next = state.map((log, i) => (inflow[i] > 0 ? Math.max(log, Math.log(moment * inflow[i] + RAREST)) : log));
     grew = next.some((log, i) => log > ABSENT && state[i] === ABSENT);

@@ -11,7 +11,8 @@ const NUDGE = 1e-7;
 /** Extrapolation magnifies rounding, so a tighter tolerance could never be met. */
 const TIGHTEST = 1e-12;
 
-function jacobianOf(field: Field, logs: readonly number[]): Matrix {
+/** By central differences. */
+export function jacobianOf(field: Field, logs: readonly number[]): Matrix {
   const jacobian = new Matrix(logs.length, logs.length);
   const [above, below] = [zeros(logs.length), zeros(logs.length)];
   logs.forEach((log, j) => {

@@ -1,6 +1,6 @@
 // A payoff table and the replicator's settings, turned into the numbers that the equations need.
-import { arrangements, compositions } from "../../table/compositions.js";
-import { isBimatrix, type Payoffs, type PayoffTable } from "../../table/table.js";
+import { arrangements, compositions, countsOf } from "../../table/compositions.js";
+import { isBimatrix, type Payoffs, type PayoffTable, payoffIndex } from "../../table/table.js";
 
 /** The log-share of a type that is not there. It is finite so that sums with it never give NaN. */
 export const ABSENT = -1e300;
@@ -83,15 +83,17 @@ export function shapeOf(payoffs: Payoffs): Shape {
 /** Mixes in, with weight `assortment`, what each type earns among its own kind. */
 function assort(weights: number[], table: PayoffTable, assortment: number): void {
   const columns = weights.length / table.types;
-  let own = 0;
-  // The column of type i's own kind opens the compositions that hold no earlier type.
-  for (let type = 0, later = columns; type < table.types; type++) {
-    const alone = table.payoffs[type * columns + own];
+  for (let type = 0; type < table.types; type++) {
+    const ownKind = countsOf(new Array<number>(table.groupSize).fill(type), table.types);
+    const alone = table.payoffs[payoffIndex(ownKind, type)];
     for (let at = type * columns; at < (type + 1) * columns; at++) weights[at] += assortment * (alone - weights[at]);
-    const rest = table.types - type - 1;
-    later = Math.round((later * rest) / (rest + table.groupSize - 1 || 1));
-    own = table.groupSize === 1 ? 0 : columns - later;
   }
+}
+
+/** Chances typed as 0.333333 would otherwise lose a few offspring. */
+function summingToOne(row: readonly number[]): number[] {
+  const sum = row.reduce((total, chance) => total + chance, 0);
+  return row.map((chance) => chance / sum);
 }
 
 function payoffRows(payoffs: Payoffs, shape: Shape, assortment: number): number[] {
@@ -110,7 +112,8 @@ function payoffRows(payoffs: Payoffs, shape: Shape, assortment: number): number[
 }
 
 export function systemOf(payoffs: Payoffs, settings: Settings = {}, shape: Shape = shapeOf(payoffs)): System {
-  const { selection = 1, assortment = 0, mutation = 0, mutationMatrix, discrete = false } = settings;
+  const { selection = 1, assortment = 0, mutation = 0, discrete = false } = settings;
+  const mutationMatrix = settings.mutationMatrix?.map(summingToOne);
   const weights = payoffRows(payoffs, shape, assortment);
   // Only gaps within a column count, so its best payoff is taken off and a shift of the table costs no digits.
   // Birth rates under a mutation matrix are the exception.

@@ -69,9 +69,9 @@ function commonEnding(endings: readonly Ending[], starts: number): Fate | undefi
   // Starts land all over a neutral set, even at its corners, and each cycle brushes past different rare types.
   const { outcome, members } = commonest;
   if (outcome !== "neutral" && outcome !== "cycle") return undefined;
-  const alike = endings.filter((ending) =>
-    outcome === "cycle" ? ending.outcome === "cycle" : ending.members.every((type) => members.includes(type)),
-  );
+  const onSet = (ending: Ending): boolean =>
+    ["neutral", "takeover"].includes(ending.outcome) && ending.members.every((type) => members.includes(type));
+  const alike = endings.filter(outcome === "cycle" ? (ending) => ending.outcome === "cycle" : onSet);
   if (alike.reduce((sum, ending) => sum + ending.starts, 0) <= TAKEOVER * starts) return undefined;
   return { ...commonest, members: union(alike.map((ending) => ending.members)) };
 }

@@ -2,6 +2,7 @@
 // ridge, as the uniform start of a coordination game does, where rounding alone would tip it and crown a winner.
 // So these twins are found, and they are all given the rate of the first.
 import { fieldOf } from "./field.js";
+import { seeded } from "./starts.js";
 import { ABSENT, mutates, type System, zeros } from "./system.js";
 
 const ROUNDING = 8 * Number.EPSILON;
@@ -20,7 +21,8 @@ function split(classes: number[], values: readonly number[], slack: number): boo
 }
 
 /** The system with the twins of this start tied together, or the same system if there are none. */
-export function withTwins(system: System, logs: readonly number[]): System {
+export function withTwins(system: System, start: readonly number[]): System {
+  const logs = seeded(system, start);
   const classes: number[] = [];
   for (const { from, to } of system.shape.populations) {
     let first = from;

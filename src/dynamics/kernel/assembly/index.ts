@@ -45,9 +45,9 @@ function judge(lane: usize, orbit: Orbit, tolerance: f64): bool {
   const error = fifth === 0 ? 0 : (step * fifth) / (tolerance * sqrt(fifth + 0.01 * load<f64>(THIRD + 8 * lane)));
   const accepted = error <= 1;
   const ends = accepted && orbit.wanted >= orbit.time - orbit.elapsed;
-  const factor = 0.9 / sqrt(sqrt(sqrt(error)));
-  // An overflow makes the factor NaN, which takes the last branch.
-  if (!ends) orbit.wanted = step * (factor > 10 ? 10 : factor > 0.2 ? factor : 0.2);
+  const factor = 0.7 / sqrt(sqrt(sqrt(error)));
+  // An overflow makes the factor NaN, which fails this test.
+  if (!ends) orbit.wanted = step * (factor > 0 ? min(10, max(0.2, factor)) : 0.2);
   if (accepted) orbit.elapsed = ends ? 0 : orbit.elapsed + step;
   store<i64>(ACCEPTED + 8 * lane, accepted ? -1 : 0);
   orbit.tries += 1;
