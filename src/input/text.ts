@@ -24,7 +24,7 @@ export function decodeText(bytes: Buffer, file: string): string {
   const signature = SIGNATURES.find(([start]) => opening.startsWith(start));
   if (signature) throw new InputError(`${file} ${signature[1]}`);
   const text = decode(bytes, file)
-    .replace(/\r*\n|\r/g, "\n")
+    .replace(/\r(\r?\n)?/g, "\n")
     // Files joined end to end keep their marks.
     .replace(/^\uFEFF+/gm, "");
   if (text.includes("\0")) throw new InputError(`${file} is not text in UTF-8, UTF-16 or Windows-1252.`);
