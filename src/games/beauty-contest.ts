@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { flag, numeric, whole } from "../input/fields.js";
+import { sum } from "../math/sums.js";
 import { type Decision, gameKind } from "./game.js";
 
 const schema = z.strictObject({
@@ -42,12 +43,10 @@ function asFraction(value: number): string | number {
   return value;
 }
 
-// A table of large groups scores millions of rounds, so these three are plain loops.
+// A table of large groups scores millions of rounds, so these are plain loops.
 
 function meanOf(numbers: readonly number[]): number {
-  let sum = 0;
-  for (let i = 0; i < numbers.length; i++) sum += numbers[i];
-  return sum / numbers.length;
+  return sum(numbers) / numbers.length;
 }
 
 function medianOf(numbers: readonly number[]): number {

@@ -1,8 +1,10 @@
 // How long a match lasts. What is played, what is scored and what players are told are three separate things.
 // Continuation is scored, never sampled: a fixed number of rounds is played, each weighted by its chance of being reached.
 import { z } from "zod";
-import { flag, probability, whole } from "../input/fields.js";
+import { flag, whole } from "../input/fields.js";
+import { parseNumber } from "../input/number.js";
 import { stream } from "../math/random.js";
+import { sum } from "../math/sums.js";
 
 export const DEFAULT_CAP = 30;
 const MOST_ROUNDS = 1_000_000;
@@ -11,16 +13,21 @@ const PATHS = ["rising", "falling", "random"] as const;
 /** The chance of another round: the same after every round, or following a path. */
 export type Chance = number | (typeof PATHS)[number];
 
-const chance = z.union([probability(), z.enum(PATHS)], {
-  error: "It must be a probability from 0 to 1, or one of the paths rising, falling and random.",
-});
+// Not `probability()`, whose complaint about a misspelt path would be that it is no number.
+const asNumber = (value: unknown): unknown => (typeof value === "string" ? (parseNumber(value) ?? value) : value);
+const bareChance = [z.number().min(0).max(1), z.enum(PATHS)] as const;
+const OR_PATH = "a probability from 0 to 1, or one of the paths rising, falling and random.";
+const chance = z.preprocess(asNumber, z.union(bareChance, { error: `It must be ${OR_PATH}` }));
+const statement = z.preprocess(
+  asNumber,
+  z.union([flag(), ...bareChance], { error: `It must be true, false, ${OR_PATH}` }),
+);
 
 export const horizonSchema = z
   .strictObject({
     rounds: whole(1, MOST_ROUNDS).optional().describe("A fixed number of rounds, or the length of a path."),
     continuation: chance.optional().describe("The chance of another round that payoffs are scored with."),
-    told: z
-      .union([flag(), chance], { error: "It must be true, false, a probability from 0 to 1, or a path's name." })
+    told: statement
       .default(true)
       .describe("Whether players are told the horizon. A probability or a path is stated to them in its place."),
     cap: whole(1, MOST_ROUNDS).default(DEFAULT_CAP).describe("Rounds that models play under a constant continuation."),
@@ -85,7 +92,7 @@ export function roundWeights(horizon: HorizonSpec, seed: number): Float64Array {
   if (typeof continuation === "number") {
     return reached.map((weight, round) => (round < rounds - 1 ? weight * (1 - continuation) : weight));
   }
-  const expected = reached.reduce((sum, weight) => sum + weight, 0);
+  const expected = sum(reached);
   return reached.map((weight) => weight / expected);
 }
 

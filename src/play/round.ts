@@ -1,6 +1,7 @@
 // The record of a round, from its moves.
 import { turnsAfter } from "../games/decisions.js";
 import type { Action, Game, Turn } from "../games/game.js";
+import { sum } from "../math/sums.js";
 import type { Measure, RoundRecord } from "./record.js";
 
 type Measures = RoundRecord["measures"];
@@ -21,7 +22,7 @@ export function wholeRound(game: Game, actions: (Action | null)[][], round: numb
     }
   });
   const payoffs = game.payoffs(actions, round);
-  const welfare = payoffs.reduce((sum, payoff) => sum + payoff, 0);
+  const welfare = sum(payoffs);
   const joint: Partial<Record<Measure, number>> = { ...game.jointMeasures?.(actions), welfare };
   if (game.bestTotal !== undefined) {
     // A share of the best total means nothing below zero, so games with losses count from their floor.

@@ -1,4 +1,5 @@
 // What a reader must know of how the numbers were come by.
+import { sum } from "../math/sums.js";
 import { constantContinuation, roundsPlayed } from "../play/horizon.js";
 import type { PlaySetup } from "./setup.js";
 import { PROFILE_STATES } from "./type-schema.js";
@@ -8,8 +9,7 @@ import type { PlayerType } from "./types.js";
 const THIN = 5;
 
 function thinStates(type: PlayerType, repeated: boolean): string[] {
-  if ("responses" in type)
-    return Object.values(type.responses).reduce((sum, count) => sum + count, 0) < THIN ? ["all"] : [];
+  if ("responses" in type) return sum(Object.values(type.responses)) < THIN ? ["all"] : [];
   if (!("profile" in type)) return [];
   return PROFILE_STATES.filter((state) => (repeated || state === "first") && (type.profile[state]?.[1] ?? 0) < THIN);
 }

@@ -1,6 +1,7 @@
 // An entry of a scenario's `types`: model players along their axes, or a player with no model.
 import { z } from "zod";
 import { label, numeric, oneOrMany, probability, whole } from "../input/fields.js";
+import { withNumbers } from "../input/number.js";
 import { thinkingSchema } from "../models/config.js";
 import { REASONING_NAMES } from "./reasoning.js";
 
@@ -48,9 +49,10 @@ const fixed = z.union([action, z.record(z.string(), action)], {
 });
 
 export const temperatureSchema = numeric(z.number().min(0).max(2));
-export const windowSchema = z.union([whole(0), z.literal("all")], {
-  error: 'It must be a number of rounds, or "all".',
-});
+export const windowSchema = z.preprocess(
+  withNumbers,
+  z.union([z.int().min(0), z.literal("all")], { error: 'It must be a number of rounds, or "all".' }),
+);
 
 const LIVE_KEYS = ["model", "reasoning", "framing", "steps", "thinking", "temperature", "window"] as const;
 const SCRIPT_KEYS = ["strategy", "always", "mix", "memoryOne", "profile", "responses"] as const;

@@ -3,6 +3,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { parse } from "yaml";
 import { readPoints, run } from "../../src/index.js";
+import { openStudy } from "../../src/study/open.js";
 import { deme, demeJson, repoPath, scenarioFile, scratch } from "../helpers/cli.js";
 import { mockServer } from "../helpers/mock-server.js";
 
@@ -262,6 +263,12 @@ test.each(Object.entries(STUDIES))("%s", async (name, { models, set, sweep, scri
   if (sweep) Object.assign(scenario.sweep, sweep);
   const { points, usage } = await pointsOf(scenario, { matches: 2, draws: 0, ...set });
   check(points, usage);
+});
+
+test.each(Object.keys(STUDIES))("%s is valid at full size, with and without evolution", async (name) => {
+  for (const text of [textOf(name), textOf(name).replace("# evolve:", "evolve:")]) {
+    expect((await openStudy(parse(text), [])).warnings).toEqual([]);
+  }
 });
 
 test("every scenario that calls a model is tested, and the manual lists it", () => {

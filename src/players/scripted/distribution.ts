@@ -3,6 +3,7 @@ import { allows, binaryActions, decisionsOf, optionsOf } from "../../games/decis
 import type { Action, Decision, Game } from "../../games/game.js";
 import { parseNumber } from "../../input/number.js";
 import { dirichlet, type Random } from "../../math/random.js";
+import { sum } from "../../math/sums.js";
 import { InputError, type KeyPath } from "../../support/errors.js";
 import { suggest } from "../../support/suggest.js";
 import type { Automaton, Mix } from "../automaton.js";
@@ -11,8 +12,6 @@ import { stateless, surely } from "./machines.js";
 
 /** Chances typed to two or three places, such as three of 0.33, may miss one by this much. */
 const ROUNDING = 0.0101;
-
-const sum = (values: readonly number[]): number => values.reduce((total, value) => total + value, 0);
 
 function notAllowed(action: Action, decision: Decision): string {
   if (decision.kind === "choice")
