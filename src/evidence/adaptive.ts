@@ -95,7 +95,7 @@ export function surveyPoint(
   const features = Array.from(sampledGroups(setup), (members) => featuresOf(members, alone, estimate));
   const values = features.map((group) => group.map(() => new Float64Array(count)));
   const ends: Float64Array[] = [];
-  const judge = run(({ payoffs }, { shares }) => {
+  const { lead, verdict } = run(({ payoffs }, { shares }) => {
     const draw = ends.push(shares) - 1;
     for (let group = 0; group < features.length; group++) {
       for (let feature = 0; feature < features[group].length; feature++) {
@@ -103,11 +103,10 @@ export function surveyPoint(
       }
     }
   });
-  const lead = judge.lead();
   const favourite = lead.indexOf(Math.max(...lead));
   return {
     lead,
-    verdict: judge.verdict(),
+    verdict,
     influence: explainedShares(values, marginsOf(ends, favourite)),
   };
 }

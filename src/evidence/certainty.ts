@@ -16,13 +16,13 @@ const EQUAL = 1 + 1e-9;
 
 /** Evolves `draws` tables drawn from the source, and says who leads, how surely, and within what intervals. */
 export function assess(source: TableSource, spec: EvolveSpec, options: AssessOptions): Certainty {
-  const { estimate, count, rule, note, run } = planDraws(source, spec, options);
+  const { estimate, count, rule, run } = planDraws(source, spec, options);
   const { types } = estimate;
   const shares = createIntervals(types, count);
   const payoffs = createIntervals(estimate.payoffs.length, count);
   const ahead = types <= MOST_TYPES_COMPARED ? new Float64Array(types * types) : undefined;
   let bands: Bands | undefined;
-  const judge = run((table, evolved) => {
+  const judgement = run((table, evolved) => {
     payoffs.add(table.payoffs);
     shares.add(evolved.shares);
     if (ahead) compare(ahead, evolved.shares);
@@ -32,14 +32,12 @@ export function assess(source: TableSource, spec: EvolveSpec, options: AssessOpt
   });
   return {
     draws: count,
-    confidence: rule.confidence,
-    lead: judge.lead(),
-    verdict: judge.verdict(),
+    ...rule,
+    ...judgement,
     shares: shares.interval(),
     payoffs: payoffs.interval(),
     ...(ahead && { ahead: ahead.map((draws) => draws / count) }),
     ...(bands && { trajectory: bands.result() }),
-    ...(note && { note }),
   };
 }
 

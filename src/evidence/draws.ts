@@ -4,8 +4,8 @@ import { evolveAll, workOf } from "../dynamics/evolve.js";
 import type { EvolveSpec } from "../dynamics/registry.js";
 import { InputError } from "../support/errors.js";
 import { isBimatrix, type Payoffs, type PayoffTable } from "../table/table.js";
-import { spanOf, type TableSource } from "./source.js";
-import { createJudge, DEFAULT_RULE, drawsNeeded, type Judge, type VerdictRule } from "./verdict.js";
+import { type Certainty, spanOf, type TableSource } from "./source.js";
+import { createJudge, DEFAULT_RULE, drawsNeeded, type VerdictRule } from "./verdict.js";
 
 export interface DrawOptions extends Partial<VerdictRule> {
   draws: number;
@@ -20,10 +20,11 @@ export interface Draws {
   /** How many draws there will be. */
   count: number;
   rule: VerdictRule;
-  note?: string;
   /** Shows every draw to `visit`, and returns their judgement. */
-  run(visit: (table: PayoffTable, evolved: Evolved) => void): Judge;
+  run(visit: (table: PayoffTable, evolved: Evolved) => void): Judgement;
 }
+
+export type Judgement = Pick<Certainty, "lead" | "verdict" | "note">;
 
 /** The nominal nanoseconds that each draw asked for may take: a minute for a thousand. */
 const WORK_A_DRAW = 6e7;
@@ -33,6 +34,8 @@ const WORK_IN_POINTS = 20;
 const ENOUGH_DRAWS = 100;
 /** Tables are evolved in batches, which fill the kernel's lanes, of at most this many tables and payoffs. */
 const BATCH = { tables: 256, payoffs: 1_000_000 };
+
+const CYCLE_NOTE = "The population cycles, so no type wins: who ends largest depends on when the run ends.";
 
 export function planDraws(source: TableSource, spec: EvolveSpec, options: DrawOptions): Draws {
   const estimate = onePopulation(source.estimate());
@@ -44,7 +47,6 @@ export function planDraws(source: TableSource, spec: EvolveSpec, options: DrawOp
     estimate,
     count,
     rule,
-    note,
     run(visit) {
       const judge = createJudge(estimate, source.span ?? spanOf(estimate.payoffs), rule);
       const draw = source.drawer(seed);
@@ -58,7 +60,11 @@ export function planDraws(source: TableSource, spec: EvolveSpec, options: DrawOp
           visit(jobs[index].payoffs, evolved);
         });
       }
-      return judge;
+      const [lead, verdict] = [judge.lead(), judge.verdict()];
+      const [own] = verdict.kind === "undecided" ? [] : evolveAll([{ payoffs: estimate, seed }], each, { seed });
+      if (own?.outcome !== "cycle") return { lead, verdict, ...(note && { note }) };
+      const types = own.members.toSorted((a, b) => lead[b] - lead[a]);
+      return { lead, verdict: { kind: "undecided", types }, note: note ? `${CYCLE_NOTE} ${note}` : CYCLE_NOTE };
     },
   };
 }

@@ -2,13 +2,13 @@
 import { optionsOf, turnsAfter } from "../games/decisions.js";
 import type { Action, Game } from "../games/game.js";
 import { type Random, stream } from "../math/random.js";
-import { roundWeights } from "../play/horizon.js";
 import type { PlaySetup } from "../players/setup.js";
 import { castingOf, type ScoredMatch } from "./cell.js";
 import { type Evidence, groupKey, type PlayedMatches, SEAT } from "./evidence.js";
 import { castingsOf, forEachJointChoice, jointChoiceCount } from "./groups.js";
 import { sampledGroups } from "./jobs.js";
 import { remembering } from "./remember.js";
+import { relativeWeights } from "./scripted/schedule.js";
 import { nothingToScore } from "./unreadable.js";
 
 /** Every match under the setup's horizon, with tokens charged. Throws if a cell, or a role in it, has no round. */
@@ -18,7 +18,7 @@ export function scoredMatches(
   evidence: Evidence | undefined,
   tokenPrice: number,
 ): ScoredMatch[] {
-  const weights = roundWeights(setup.horizon, setup.seed);
+  const weights = relativeWeights(setup.horizon, setup.seed);
   const groups = new Map(evidence?.groups.map((group) => [groupKey(group.names), group]));
   const roles = game.symmetric ? undefined : game.roles;
   return [...sampledGroups(setup)].flatMap((members) => {

@@ -65,7 +65,9 @@ export interface Certainty {
   ahead?: Float64Array;
   /** The share of draws that the verdict had to hold in. */
   confidence?: number;
-  /** Why there are fewer draws, or shorter ones, than were asked for. */
+  /** How close shares, or payoffs as a part of the game's span, had to be for a tie. */
+  margin?: number;
+  /** Why there is no winner in a cycle, or why there are fewer draws or shorter ones than were asked for. */
   note?: string;
 }
 

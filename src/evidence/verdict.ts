@@ -52,12 +52,9 @@ export function createJudge(shape: PayoffTable, span: number, { confidence, marg
       const winner = won.findIndex(holds);
       if (winner >= 0) return { kind: "winner", types: [winner] };
       const contenders = contendersOf(lead(), confidence);
-      const allLevel = (set: readonly number[]): boolean =>
-        holds(levels.filter((level) => set.every((type) => level[type])).length);
-      const tied = Array.from(led.keys()).filter((type) => contenders.includes(type) || allLevel([type]));
-      return tied.length > 1 && allLevel(tied)
-        ? { kind: "tie", types: tied }
-        : { kind: "undecided", types: contenders };
+      const level = levels.filter((marks) => contenders.every((type) => marks[type])).length;
+      if (contenders.length > 1 && holds(level)) return { kind: "tie", types: contenders.sort((a, b) => a - b) };
+      return { kind: "undecided", types: contenders };
     },
   };
 }

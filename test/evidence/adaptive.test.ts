@@ -27,14 +27,14 @@ async function study(chances, horizon, plan) {
   });
   const batches = [];
   let step = { jobs: [...tableJobs(setup, plan.matches)] };
-  let survey;
+  const surveys = [];
   while (step.jobs) {
     batches.push(step.jobs);
     for (const job of step.jobs) collector.add(await runJob(setup, job, ask));
-    survey = surveyPoint(setup, collector.evidence(), EVOLVE, { ...plan, draws: 300, seed: "1" });
-    step = nextBatch(setup, collector.evidence(), [survey], plan);
+    surveys.push(surveyPoint(setup, collector.evidence(), EVOLVE, { ...plan, draws: 300, seed: "1" }));
+    step = nextBatch(setup, collector.evidence(), surveys.slice(-1), plan);
   }
-  return { setup, evidence: collector.evidence(), batches, survey, ...step };
+  return { setup, evidence: collector.evidence(), batches, survey: surveys.at(-1), ...step };
 }
 
 test("it stops at a winner, and the final verdict is the one that it stopped on", async () => {

@@ -1,8 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { workOf } from "../../src/dynamics/evolve.js";
 import { evolveSchema } from "../../src/dynamics/registry.js";
 import { assess } from "../../src/evidence/certainty.js";
-import { planDraws } from "../../src/evidence/draws.js";
 import { fixedSource } from "../../src/evidence/source.js";
 import { createIntervals } from "../../src/evidence/tails.js";
 import { shuffled, stream } from "../../src/math/random.js";
@@ -79,6 +77,22 @@ describe("verdicts", () => {
     expect(judged(matrices).verdict.kind).toBe("undecided");
   });
 
+  test("a type that is level but hardly ever leads is no part of a tie", () => {
+    const matrices = [...times(25, flat(3.1, 3.05, 3)), ...times(25, flat(3.05, 3.1, 3))];
+    expect(judged(matrices).verdict).toEqual({ kind: "tie", types: [0, 1] });
+  });
+
+  test("a cycle has no winner, though one type ends largest in every draw", () => {
+    const matrices = times(40, [
+      [0, -1, 1],
+      [1, 0, -1],
+      [-1, 1, 0],
+    ]);
+    const { lead, verdict, note } = judged(matrices, {}, evolveSchema.parse({ start: [8, 1, 1] }));
+    expect([Math.max(...lead), verdict.kind, verdict.types.length]).toEqual([1, "undecided", 3]);
+    expect(note).toContain("cycles");
+  });
+
   test("an even mix is a tie", () => {
     const matrices = [
       ...times(25, [
@@ -138,18 +152,16 @@ describe("other dynamics", () => {
     expect([Array.from(lead), verdict.kind]).toEqual([[0.75, 0.25], "undecided"]);
   });
 
-  test("a slow process gets fewer draws, then fewer runs, and says so", () => {
-    const source = cycling([flat(2, 0)]);
-    const specOf = (steps, runs) =>
-      evolveSchema.parse({ dynamics: "wright-fisher", ...population, mutation: 0.01, steps, runs });
-    const plan = (seconds, runs) => {
-      const steps = Math.round((1e6 * seconds * 1e9) / workOf(specOf(1e6, runs), source.estimate()));
-      return planDraws(source, specOf(steps, runs), { draws: 1000, seed: "1" });
+  test("slow draws are fewer, then have fewer runs, and say so", () => {
+    const keys = { dynamics: "wright-fisher", ...population, mutation: 0.01, steps: 100 };
+    const assessed = (seconds, runs) => {
+      const source = { ...cycling([flat(2, 0)]), drawWork: seconds * 1e9 };
+      return assess(source, evolveSchema.parse({ ...keys, runs }), { draws: 1000, seed: "1" });
     };
-    expect(plan(0.01, 10)).toMatchObject({ count: 1000, note: undefined });
-    expect(plan(0.2995, 10)).toMatchObject({ count: 200, note: expect.stringContaining("200 of the 1000 draws") });
-    expect(plan(1.3, 10)).toMatchObject({ count: 100, note: expect.stringContaining("5 of the 10 runs") });
-    expect(plan(100, 1).count).toBe(38);
+    expect(assessed(0.01, 1)).not.toHaveProperty("note");
+    expect(assessed(0.299, 10)).toMatchObject({ draws: 200, note: expect.stringContaining("200 of the 1000 draws") });
+    expect(assessed(100, 1)).toMatchObject({ draws: 38, verdict: { kind: "winner" } });
+    expect(assessed(1.3, 10).note).toContain("5 of the 10 runs");
   });
 
   test("two populations have nothing to draw", () => {

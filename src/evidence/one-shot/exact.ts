@@ -2,7 +2,7 @@
 // at a time, and groups that begin alike share that work.
 import type { Game } from "../../games/game.js";
 import { dot } from "../../math/sums.js";
-import { compositionCount, compositionRank, compositions, countsOf, membersOf } from "../../table/compositions.js";
+import { compositionCount, compositionRank, countsOf } from "../../table/compositions.js";
 import { emptyTable, type PayoffTable } from "../../table/table.js";
 import { groupsFrom } from "../groups.js";
 import type { Behaviour, Role } from "./behaviour.js";
@@ -78,21 +78,22 @@ interface View {
 }
 
 function viewOf(game: Game, seat: number, own: Role, rival: Role): View {
-  const options = rival.actions.length;
-  const others = game.players - 1;
-  const rest = Array.from(compositions(options, others), (counts) => membersOf(counts).map((i) => rival.actions[i]));
+  const options = Array.from(rival.actions.keys());
+  // A tally is listed as its sorted actions, which stays short however many options there are.
+  const levels = Array.from({ length: game.players }, (_, size) => [...groupsFrom(options, size)]);
+  const rest = levels[game.players - 1].map((tally) => tally.map((action) => rival.actions[action]));
   return {
     payoffs: own.actions.map((action) =>
       Float64Array.from(rest, (moves) => game.payoffs([moves.toSpliced(seat, 0, action)], 0)[seat]),
     ),
-    joined: Array.from({ length: others }, (_, size) =>
-      Int32Array.from(
-        [...compositions(options, size)].flatMap((counts) =>
-          counts.map((count, action) => compositionRank(counts.with(action, count + 1))),
-        ),
-      ),
-    ),
-    tallies: Array.from({ length: others + 1 }, (_, size) => new Float64Array(compositionCount(options, size)).fill(1)),
+    joined: levels.slice(1).map((after, size) => {
+      const placeOf = new Map(after.map((tally, place) => [tally.join(), place]));
+      const keys = levels[size].flatMap((tally) =>
+        options.map((action) => [...tally, action].sort((a, b) => a - b).join()),
+      );
+      return Int32Array.from(keys, (key) => placeOf.get(key) as number);
+    }),
+    tallies: levels.map(({ length }) => new Float64Array(length).fill(1)),
   };
 }
 

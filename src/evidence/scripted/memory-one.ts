@@ -51,7 +51,10 @@ export function fillPairs(
       else visitWeighted(schedule);
       // Dividing last makes a pair that never leaves one outcome earn exactly its payoff.
       const total = visits[0] + visits[1] + visits[2] + visits[3];
-      const [v0, v1, v2, v3] = [visits[0] / total, visits[1] / total, visits[2] / total, visits[3] / total];
+      const v0 = visits[0] / total;
+      const v1 = visits[1] / total;
+      const v2 = visits[2] / total;
+      const v3 = visits[3] / total;
       matrix[j * size + i] = v0 * cc + v2 * cd + v1 * dc + v3 * dd;
       matrix[i * size + j] = v0 * cc + v1 * cd + v2 * dc + v3 * dd;
     }
