@@ -65,6 +65,8 @@ export function usualFactors(frame: Frame, measure: string, clustering: Clusteri
   if (!recorded) return factors;
   // A type's name repeats its factors, and so would take a share of what they explain.
   if (addsSomething("type")) factors.unshift("type");
-  const partners = PARTNER_COLUMNS.toReversed().find(addsSomething);
+  // So does a group's, unless the user named the groups.
+  const named = rows.every((row) => !levelAt(row, "group").split(" + ").includes(levelAt(row, "type")));
+  const partners = [...(named ? ["group"] : []), ...PARTNER_COLUMNS.toReversed()].find(addsSomething);
   return partners === undefined ? factors : [...factors, partners];
 }

@@ -7,6 +7,8 @@ import { columnsOf, type Grain, recordRows, rowContext, type TypeFactors } from 
 
 export interface RecordedPlay {
   types: readonly TypeFactors[];
+  /** What any result on these matches must be read with. */
+  notes: readonly string[];
   plays: readonly {
     id: string;
     /** The swept values that these matches were played under. */

@@ -99,7 +99,7 @@ export async function reportSections(study: RecordedPlay): Promise<Section[]> {
     const result = compare(frame, COMPARE_DEFAULTS);
     return comparisonSection(result, baselinesOf(frame.rows, gameOf, result.measure));
   };
-  return [
+  const sections = [
     ...whereItApplies(limit, () => fewGroups && hasDepth && depth()),
     ...whereItApplies(limit, () => fewGroups && comparison()),
     ...whereItApplies(limit, () => driversSection(findDrivers(frame, { seed: 1 }))),
@@ -107,4 +107,5 @@ export async function reportSections(study: RecordedPlay): Promise<Section[]> {
     ...whereItApplies(limit, () => words(frame, "reply")),
     ...whereItApplies(limit, () => words(frame, "trace")),
   ];
+  return sections.map((section) => ({ ...section, notes: [...section.notes, ...study.notes] }));
 }

@@ -1,8 +1,10 @@
 // Match records as flat rows: one for each seat in each match, episode or round, and one for each model call.
 // Exports write these rows and analyses read them, so a snapshot and its export give the same results.
+import { sum } from "../math/sums.js";
 import { type Call, type EpisodeRecord, type MatchRecord, MEASURES, type RoundRecord } from "../play/record.js";
 import { canonicalJson } from "../support/hash.js";
 import type { Cell, Row } from "./frame.js";
+import { meanOrNull } from "./stats/describe.js";
 
 export type Grain = "matches" | "episodes" | "rounds" | "calls";
 
@@ -102,23 +104,20 @@ function seatCells(record: MatchRecord, seat: number, type: string, context: Row
 
 /** A seat's payoff and measures, each as its mean over the rounds in which it applies. */
 function meanCells(rounds: readonly RoundRecord[], seat: number): Row {
-  const sumOf = (values: number[]): number => values.reduce((sum, value) => sum + value, 0);
-  const meanOf = (values: number[]): number | null => (values.length > 0 ? sumOf(values) / values.length : null);
   const known = (valueAt: (round: RoundRecord) => number | null | undefined): number[] =>
     rounds.map(valueAt).filter((value): value is number => Number.isFinite(value));
   const payoffs = known((round) => round.payoffs[seat]);
   const cells: Row = {
     rounds: rounds.length,
-    total: payoffs.length > 0 ? sumOf(payoffs) : null,
-    payoff: meanOf(payoffs),
+    total: payoffs.length > 0 ? sum(payoffs) : null,
+    payoff: meanOrNull(payoffs),
   };
-  for (const measure of MEASURES) cells[measure] = meanOf(known((round) => round.measures[measure]?.[seat]));
+  for (const measure of MEASURES) cells[measure] = meanOrNull(known((round) => round.measures[measure]?.[seat]));
   return cells;
 }
 
 function tokenCells(calls: readonly Call[]): Row {
-  const total = (kind: keyof Call["reply"]["tokens"]): number =>
-    calls.reduce((sum, call) => sum + call.reply.tokens[kind], 0);
+  const total = (kind: keyof Call["reply"]["tokens"]): number => sum(calls.map((call) => call.reply.tokens[kind]));
   return {
     inputTokens: total("input"),
     cachedInputTokens: total("cachedInput"),

@@ -12,6 +12,10 @@ import type { Params, Snapshot } from "./format.js";
 /** Analyses hold their rows in memory, at about half a kilobyte each. Exports do not. */
 const MOST_ROWS = 3_000_000;
 
+const UNWEIGHTED =
+  "Every round that was played counts once here. The run's own payoffs and measures weigh a round by its chance of " +
+  "being reached, so they can differ.";
+
 const NOT_PLAYED = /^(evolve|draws|tokenPrice|equilibria)\b/;
 
 /**
@@ -36,8 +40,12 @@ function gameAt(scenario: Record<string, unknown>, params: Params): GameSpec | u
 export function recordedPlay(snapshot: Snapshot): RecordedPlay {
   const { types, columnTypes = [], plays, scenario } = snapshot.manifest;
   const keys = playedKeys(snapshot);
+  const discounted =
+    valueAt(scenario, ["game"]) !== undefined &&
+    (valueAt(scenario, ["horizon", "continuation"]) ?? plays[0]?.params["horizon.continuation"]) !== undefined;
   return {
     types: [...types, ...columnTypes],
+    notes: discounted ? [UNWEIGHTED] : [],
     plays: plays
       .filter(({ matches }) => matches > 0)
       .map(({ id, params }) => ({

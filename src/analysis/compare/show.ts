@@ -120,7 +120,7 @@ export function comparisonSection(comparison: Comparison, baselines: readonly Ba
   const baselineTable: PlainTable = {
     title: "Baselines",
     columns: ["Baseline", "Value"],
-    labels: 2,
+    labels: 1,
     rows: baselines.map(({ name, text }) => [name, text]),
   };
   const tables = [groupTable(comparison), baselineTable, pairTable(comparison), anovaTable(comparison.anova)];

@@ -1,5 +1,5 @@
 // Maximum likelihood for both models, at the global optimum.
-import { sum } from "../stats/describe.js";
+import { sum } from "../../math/sums.js";
 import { hierarchyBelief, levelBelief, poissonShares, type Tally, type Task, TYPES } from "./model.js";
 
 export const MOST_TAU = 10;
@@ -32,19 +32,21 @@ function mixture(shares: ArrayLike<number>, densities: readonly number[]): numbe
   return chance;
 }
 
-/** One response's log-likelihood at each tau of the grid, and its greatest in each block. */
+/** One response's chance at each tau of the grid, and its greatest in each block. */
 function curveOf({ task, response }: Tally): { values: Float64Array; peaks: Float64Array } {
   gridShares ??= Array.from({ length: GRID }, (_, step) => poissonShares(step / STEPS_PER_TAU));
-  const predictions = predictionsOnGrid(task, gridShares);
-  const values = new Float64Array(GRID);
-  const peaks = new Float64Array(Math.ceil(GRID / BLOCK)).fill(-Infinity);
-  let densities: number[] = [];
+  const shares = gridShares;
+  const predictions = predictionsOnGrid(task, shares);
+  const [values, peaks] = [new Float64Array(GRID), new Float64Array(Math.ceil(GRID / BLOCK))];
+  let [predicted, densities]: number[][] = [[], []];
   for (let step = 0; step < GRID; step++) {
-    if (predictions[step] !== predictions[step - 1])
-      densities = task.densities(response, predictions[step], "hierarchy");
-    values[step] = Math.log(mixture(gridShares[step], densities));
+    if (predictions[step] !== predicted) {
+      predicted = predictions[step];
+      densities = task.densities(response, predicted, "hierarchy");
+    }
+    values[step] = mixture(shares[step], densities);
     const block = Math.floor(step / BLOCK);
-    peaks[block] = Math.max(peaks[block], values[step]);
+    if (values[step] > peaks[block]) peaks[block] = values[step];
   }
   return { values, peaks };
 }
@@ -61,6 +63,10 @@ export interface HierarchyFit {
  */
 export function hierarchyFitter(tallies: readonly Tally[]): (counts: readonly number[]) => HierarchyFit {
   const curves = tallies.map(curveOf);
+  // Logarithms are taken in place, and for a block only once it is tried: most never are.
+  const takeLogs = (part: Float64Array): void => part.set(part.map(Math.log));
+  for (const { peaks } of curves) takeLogs(peaks);
+  const logged = new Set<number>();
   return (counts) => {
     const total = (part: "values" | "peaks", index: number): number => {
       let logLikelihood = 0;
@@ -72,6 +78,8 @@ export function hierarchyFitter(tallies: readonly Tally[]): (counts: readonly nu
     let best = -Infinity;
     for (const { first, bound } of blocks.sort((a, b) => b.bound - a.bound || 0)) {
       if (bound < best - 1e-9) break;
+      if (!logged.has(first)) for (const { values } of curves) takeLogs(values.subarray(first, first + BLOCK));
+      logged.add(first);
       for (let step = first; step < Math.min(GRID, first + BLOCK); step++) {
         tried[step] = total("values", step);
         best = Math.max(best, tried[step]);

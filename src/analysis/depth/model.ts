@@ -1,6 +1,5 @@
 // Level-k and cognitive-hierarchy models of three reasoning games, after Kader and Lee (arXiv:2412.13013).
 // Both mix six types. Type 0 chooses at random, and the others around what their depth of reasoning predicts.
-import jStat from "jstat";
 
 export const TYPES = 6;
 
@@ -52,10 +51,17 @@ export function roundEven(value: number): number {
   return Math.abs(value - below - 0.5) <= 1e-9 ? below + (below % 2) : Math.round(value);
 }
 
+const logFactorials = [0];
+
+function logFactorial(n: number): number {
+  for (let k = logFactorials.length; k <= n; k++) logFactorials.push(logFactorials[k - 1] + Math.log(k));
+  return logFactorials[n];
+}
+
 /** The noise around a prediction: binomial with `n` trials and mean `centre`. */
 export function binomial(x: number, n: number, centre: number): number {
   if (x < 0 || x > n) return 0;
-  const ways = jStat.gammaln(n + 1) - jStat.gammaln(x + 1) - jStat.gammaln(n - x + 1);
+  const ways = logFactorial(n) - logFactorial(x) - logFactorial(n - x);
   const hits = x === 0 ? 0 : x * Math.log(centre / n);
   const misses = x === n ? 0 : (n - x) * Math.log(1 - centre / n);
   return Math.exp(ways + hits + misses);

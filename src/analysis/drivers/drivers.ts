@@ -1,4 +1,5 @@
 // What decides a measure: each factor's Shapley share of the variance that a linear model explains.
+import { sum } from "../../math/sums.js";
 import { InputError } from "../../support/errors.js";
 import { clusteringOf } from "../clusters.js";
 import { isRecorded, usualFactors } from "../factors.js";
@@ -188,7 +189,7 @@ export function findDrivers(frame: Frame, options: DriverOptions): Drivers {
     unit: clustering.noun,
     clusters,
     interactions,
-    explained: shares.reduce((total, share) => total + share),
+    explained: sum(shares),
     crossValidated: score,
     crossValidatedSe: se,
     predicts: score > se + 1e-9,

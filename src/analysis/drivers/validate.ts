@@ -1,7 +1,8 @@
 // Cross-validation that holds out whole matches, so that a fit is never scored on a match that it has seen.
 import { shuffled, stream } from "../../math/random.js";
+import { sum } from "../../math/sums.js";
 import { partition } from "../frame.js";
-import { mean, standardDeviation, sum } from "../stats/describe.js";
+import { mean, standardDeviation } from "../stats/describe.js";
 import { type Design, factorise, normalEquations, predictions, type Unit } from "../stats/linear.js";
 
 export const FOLDS = 5;
@@ -38,8 +39,9 @@ export function crossValidate(
     }
   }
   const total = sum(meanErrors);
-  const gains = partition(units.keys(), (unit) => units[unit].cluster).map(
-    (members) => sum(members.map((unit) => meanErrors[unit] - fitErrors[unit])) / total,
+  const ratio = sum(fitErrors) / total;
+  const influence = partition(units.keys(), (unit) => units[unit].cluster).map(
+    (members) => sum(members.map((unit) => fitErrors[unit] - ratio * meanErrors[unit])) / total,
   );
-  return { score: sum(gains), se: (standardDeviation(gains) ?? 0) * Math.sqrt(gains.length) };
+  return { score: 1 - ratio, se: (standardDeviation(influence) ?? 0) * Math.sqrt(influence.length) };
 }

@@ -1,5 +1,6 @@
+import { sum } from "../../math/sums.js";
 import { partition } from "../frame.js";
-import { mean, standardDeviation, sum } from "./describe.js";
+import { mean, standardDeviation } from "./describe.js";
 import { studentTails } from "./distributions.js";
 
 export interface Paired {

@@ -1,13 +1,15 @@
-export type Interval = [low: number, high: number];
+import { sum } from "../../math/sums.js";
 
-export function sum(values: Iterable<number>): number {
-  let total = 0;
-  for (const value of values) total += value;
-  return total;
-}
+export type Interval = [low: number, high: number];
 
 export function mean(values: readonly number[]): number {
   return sum(values) / values.length;
+}
+
+/** Of the values that are there. Null if none is. */
+export function meanOrNull(values: readonly (number | null)[]): number | null {
+  const known = values.filter((value) => value !== null);
+  return known.length > 0 ? mean(known) : null;
 }
 
 /** The sample standard deviation. Null for a single value. */

@@ -1,7 +1,6 @@
 // jstat ships no types. These are the functions that deme uses.
 declare module "jstat" {
   const jStat: {
-    gammaln(x: number): number;
     erf(x: number): number;
     ibeta(x: number, a: number, b: number): number;
     normal: { inv(p: number, mean: number, sd: number): number };

@@ -1,6 +1,7 @@
 // Least squares on categorical factors. Every level, and every combination of levels in an interaction, gets an
 // indicator column, and the Cholesky factorisation passes over the columns that earlier ones already span. So empty
 // cells and confounded factors need no special care, and a model's rank is the number of columns kept.
+import { dot } from "../../math/sums.js";
 import { InputError } from "../../support/errors.js";
 import { count } from "../section.js";
 
@@ -103,7 +104,7 @@ export function forward({ kept, lower }: Factor, entry: (column: number) => numb
 }
 
 export function sumOfSquares(values: Float64Array): number {
-  return values.reduce((total, value) => total + value * value, 0);
+  return dot(values, values);
 }
 
 /** Takes `columns` in order. A `ridge` keeps them all, and so shares an effect among columns that are confounded. */

@@ -1,6 +1,9 @@
 // A mean and its error when values come in clusters, such as the rounds of a match. The error is the bias-reduced
 // sandwich estimate (CR2) of Bell and McCaffrey, which for clusters of one size is the usual error of their means.
-import { type Interval, standardDeviation, sum, withoutRounding } from "./describe.js";
+
+import { sum } from "../../math/sums.js";
+import { wilsonInterval } from "../../math/wilson.js";
+import { type Interval, standardDeviation, withoutRounding } from "./describe.js";
 import { normalQuantile, studentQuantile } from "./distributions.js";
 
 export interface Observation {
@@ -19,6 +22,8 @@ export interface Sample {
   sd: number | null;
   se: number | null;
   df: number;
+  /** Whether every value is 0 or 1, so that the mean is a share. */
+  share: boolean;
   /** Whether it is a count of independent trials, each 0 or 1. */
   binary: boolean;
   /** Each cluster's part in the mean's error: the squares add up to `se` squared. */
@@ -41,10 +46,11 @@ export function sampleOf(observations: readonly Observation[], weighting: Weight
   const sd = standardDeviation(clusters.map((cluster) => cluster.mean));
   const influence = new Map(
     clusters.map((cluster) => {
-      const share = cluster.weight / weight;
-      return [cluster.name, sd ? (share * (cluster.mean - mean)) / Math.sqrt(1 - share) : 0];
+      const leverage = cluster.weight / weight;
+      return [cluster.name, sd ? (leverage * (cluster.mean - mean)) / Math.sqrt(1 - leverage) : 0];
     }),
   );
+  const share = observations.every(({ value }) => value === 0 || value === 1);
   return {
     rows: observations.length,
     clusters: clusters.length,
@@ -53,7 +59,8 @@ export function sampleOf(observations: readonly Observation[], weighting: Weight
     se: sd === null ? null : Math.sqrt(sum([...influence.values()].map((part) => part * part))),
     // Kish's effective number of clusters, less one: a few long matches among short ones are few observations.
     df: Math.max(1, weight ** 2 / sum(clusters.map((cluster) => cluster.weight ** 2)) - 1),
-    binary: clusters.length === observations.length && observations.every(({ value }) => value === 0 || value === 1),
+    share,
+    binary: share && clusters.length === observations.length,
     influence,
   };
 }
@@ -61,26 +68,21 @@ export function sampleOf(observations: readonly Observation[], weighting: Weight
 /** A sample of `n` independent values known only by a published mean and standard deviation. */
 export function sampleOfMoments(n: number, mean: number, sd: number): Sample {
   const [spread, se] = n > 1 ? [sd, sd / Math.sqrt(n)] : [null, null];
-  return { rows: n, clusters: n, mean, sd: spread, se, df: n - 1, binary: false, influence: new Map() };
+  return { rows: n, clusters: n, mean, sd: spread, se, df: n - 1, share: false, binary: false, influence: new Map() };
 }
 
 export function sampleOfCounts(n: number, successes: number): Sample {
   const share = successes / n;
-  return { ...sampleOfMoments(n, share, Math.sqrt((share * (1 - share) * n) / (n - 1))), binary: true };
+  return { ...sampleOfMoments(n, share, Math.sqrt((share * (1 - share) * n) / (n - 1))), share: true, binary: true };
 }
 
 /** Wilson's interval for a count and Student's otherwise. Null where nothing varied, which is not certainty. */
 export function intervalOf(sample: Sample, alpha: number): Interval | null {
   const { mean, se, rows } = sample;
-  if (sample.binary) {
-    const z = normalQuantile(1 - alpha / 2);
-    const centre = (rows * mean + (z * z) / 2) / (rows + z * z);
-    const half = (z * Math.sqrt(rows * mean * (1 - mean) + (z * z) / 4)) / (rows + z * z);
-    return [mean === 0 ? 0 : centre - half, mean === 1 ? 1 : centre + half];
-  }
+  if (sample.binary) return wilsonInterval(Math.round(mean * rows), rows, normalQuantile(1 - alpha / 2));
   if (!se) return null;
   const half = studentQuantile(1 - alpha / 2, sample.df) * se;
-  return [mean - half, mean + half];
+  return sample.share ? [Math.max(0, mean - half), Math.min(1, mean + half)] : [mean - half, mean + half];
 }
 
 /** The error of one mean less another, allowing for clusters that are in both, and how many of those there are. */

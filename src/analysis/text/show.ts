@@ -45,7 +45,9 @@ export function textSection(analysis: TextAnalysis, model?: string): Section {
       title: `Against ${measure}`,
       columns: ["Of the text", "r", "p", "Adjusted p"],
       labels: 1,
-      rows: correlations.map(({ of, r, p, adjustedP }) => [of, fixed(r), pValue(p), pValue(adjustedP)]),
+      rows: correlations
+        .filter(({ r }) => r !== null)
+        .map(({ of, r, p, adjustedP }) => [of, fixed(r), pValue(p), pValue(adjustedP)]),
     },
   ];
   const notes = [
@@ -55,7 +57,7 @@ export function textSection(analysis: TextAnalysis, model?: string): Section {
     correlations.length > 0 &&
       "Correlations are over all texts, so they include differences between groups. The adjustment is Holm's.",
     correlations.some(({ p }) => p === null) &&
-      "There is no test where a column is constant, or with under three matches.",
+      "There is no correlation where either side is constant, and no test with under three matches.",
   ];
   return {
     title: `Text: ${column}`,

@@ -1,4 +1,6 @@
 // Sentiment and moral words in one column of text, by group and by episode, and against a measure of play.
+
+import { sum } from "../../math/sums.js";
 import { clusteringOf } from "../clusters.js";
 import { usualGroups } from "../factors.js";
 import { type Frame, findColumn, groupsBy, numberAt, partition, type Row, requireColumn } from "../frame.js";
@@ -6,7 +8,7 @@ import { USUAL_MEASURES } from "../measure.js";
 import { counted } from "../section.js";
 import { adjust } from "../stats/correction.js";
 import { type Correlation, correlation } from "../stats/correlation.js";
-import { mean, sum } from "../stats/describe.js";
+import { meanOrNull } from "../stats/describe.js";
 import { hitCounter, type Lexicon } from "./lexicon.js";
 import type { Passage } from "./passages.js";
 
@@ -50,19 +52,14 @@ interface Scored {
   measure: number | null;
 }
 
-function meanOf(values: readonly (number | null)[]): number | null {
-  const known = values.filter((value) => value !== null);
-  return known.length > 0 ? mean(known) : null;
-}
-
 function figuresOf(scored: readonly Scored[], categories: readonly string[]): TextFigures {
   const words = sum(scored.map((text) => text.words));
   const rate = (category: number): number => (1000 * sum(scored.map(({ hits }) => hits[category]))) / words;
   return {
     texts: scored.length,
     words,
-    sentiment: meanOf(scored.map((text) => text.sentiment)),
-    measure: meanOf(scored.map((text) => text.measure)),
+    sentiment: meanOrNull(scored.map((text) => text.sentiment)),
+    measure: meanOrNull(scored.map((text) => text.measure)),
     per1000: Object.fromEntries(categories.map((name, category) => [name, rate(category)])),
   };
 }

@@ -11,7 +11,7 @@ import type { Grain } from "../../analysis/rows.js";
 import type { Section } from "../../analysis/section.js";
 import { expandPath } from "../../input/paths.js";
 import { readYaml } from "../../input/yaml.js";
-import { blocks, bullets, paragraph, tableLines } from "../../report/terminal/layout.js";
+import { blocks, bullets, paragraph, titledTable } from "../../report/terminal/layout.js";
 import { isMap } from "../../scenario/keys.js";
 import { openSnapshot } from "../../snapshot/open.js";
 import { frameOf, incompleteNote, recordedPlay } from "../../snapshot/rows.js";
@@ -91,7 +91,7 @@ async function snapshotInput(path: string, flags: InputFlags, grain: Grain, text
     );
   }
   const gameOf = knowsGame ? gameOfPlay(study) : gameOfFile(frame, gameGiven(flags));
-  return { frame, gameOf, notes: incomplete ? [incomplete] : [] };
+  return { frame, gameOf, notes: [...study.notes, ...(incomplete ? [incomplete] : [])] };
 }
 
 /** `expected` are columns that a file should have. `grain` and `text` say which of a snapshot's rows to take. */
@@ -114,13 +114,10 @@ export async function loadInput(
 export async function printResult(flags: InputFlags, result: object, sections: () => Section[]): Promise<void> {
   if (flags.json) return print(`${JSON.stringify(result)}\n`);
   const style = outputStyle();
-  const parts = sections().flatMap(({ title, sentences, tables, notes }) => [
+  const shown = sections();
+  const parts = shown.flatMap(({ title, sentences, tables }) => [
     [...paragraph(title, style, "bold"), ...paragraph(sentences.join(" "), style).filter(Boolean)],
-    ...tables.map((table) => [
-      ...paragraph(table.title, style, "bold"),
-      ...tableLines({ headings: table.columns, rows: table.rows }, style),
-    ]),
-    bullets(notes, style),
+    ...tables.map((table) => titledTable(table, style)),
   ]);
-  return print(`${blocks(...parts)}\n`);
+  return print(`${blocks(...parts, bullets([...new Set(shown.flatMap(({ notes }) => notes))], style))}\n`);
 }

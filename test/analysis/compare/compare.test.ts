@@ -1,0 +1,173 @@
+import { describe, expect, test } from "vitest";
+import { withMatches } from "../../../src/analysis/clusters.js";
+import { baselinesOf } from "../../../src/analysis/compare/baselines.js";
+import { COMPARE_DEFAULTS, compare } from "../../../src/analysis/compare/compare.js";
+import { comparisonSection } from "../../../src/analysis/compare/show.js";
+import { where, withEvent } from "../../../src/analysis/conditions.js";
+import { readFrame } from "../../../src/analysis/file.js";
+import { parseGame } from "../../../src/analysis/games.js";
+import { expected, expectNear, fileOf, frameOf, times } from "../helpers.js";
+
+const compared = (frame, options = {}) => compare(withMatches(frame), { ...COMPARE_DEFAULTS, ...options });
+const ofText = (text, options) => compared(readFrame([fileOf(text)], []), options);
+const played = (type, match, moves, more = {}) =>
+  [...moves].map((move, at) => ({ type, match, round: at + 1, cooperation: Number(move === "C"), ...more }));
+
+describe("Li and Shirado's published tests", () => {
+  test("13 against 4 of 100 gives p = 0.022, from counts or from single trials", () => {
+    const trials = [13, 4].flatMap((punished, model) =>
+      times(100, (at) => ({ model, punishment: Number(at < punished) })),
+    );
+    for (const { pairs } of [ofText("model,n,successes\nGPT-4o,100,13\no1,100,4\n"), compared(frameOf(trials))]) {
+      expect([pairs[0].test, pairs[0].p.toFixed(3)]).toEqual(["z", "0.022"]);
+    }
+  });
+
+  test("the ultimatum's means give p = 0.085", () => {
+    const { pairs } = ofText("model,n,mean,sd\nGPT-4o,100,0.100,0.118\no1,100,0.068,0.142\n");
+    expect([pairs[0].test, pairs[0].p.toFixed(3)]).toEqual(["Welch t", "0.085"]);
+  });
+});
+
+test("grouping by several columns gives the ANOVA of statsmodels, and every pair once", () => {
+  const { anova, pairs } = compared(frameOf(expected.anova.rows), { measure: "y", by: ["a", "b", "c"] });
+  expectNear(anova.terms.find(({ factors }) => factors.join() === "b,c").p, expected.anova.table["b:c"][3]);
+  expect(pairs).toHaveLength((12 * 11) / 2);
+});
+
+test("with a reference group, only its pairs are tested and corrected for", () => {
+  const options = { measure: "y", by: ["a"], against: "0", correction: "bonferroni" };
+  const { pairs } = compared(frameOf(expected.anova.rows), options);
+  expect(pairs.map(({ b }) => b)).toEqual(["a=0", "a=0"]);
+  for (const { p, adjustedP } of pairs) expect(adjustedP).toBe(Math.min(1, 2 * p));
+});
+
+test("a mean is over rows, or over matches if asked", () => {
+  const frame = frameOf([...played("a", 1, "CCCC"), ...played("a", 2, "D")]);
+  expect(["rows", "clusters"].map((weight) => compared(frame, { weight }).groups[0].mean)).toEqual([0.8, 0.5]);
+});
+
+test("a log with no match column is cut where its rounds start again", () => {
+  const rounds = (numbers) => compared(frameOf(numbers.map((round) => ({ round, value: round })))).groups[0].clusters;
+  expect(rounds([1, 2, 3, 1, 1, 1, 2])).toBe(4);
+  expect(rounds([1, 1, 2, 2, 1, 1, 2, 2])).toBe(2);
+});
+
+describe("the course of play", () => {
+  const rows = [...played("a", 1, "CCCD"), ...played("a", 2, "CCCCCC"), ...played("a", 3, "DCDDD")];
+
+  test("the end game is each episode's own last round against its earlier ones", () => {
+    const { endGame } = compared(frameOf(rows)).groups[0];
+    expectNear([endGame.earlier, endGame.last, endGame.change], [(1 + 1 + 1 / 4) / 3, 1 / 3, (-1 + 0 - 1 / 4) / 3]);
+    expectNear(compared(frameOf(rows), { last: 2 }).groups[0].endGame.last, (0.5 + 1 + 0) / 3);
+  });
+
+  test("a match that a failed reply ended has no end game", () => {
+    const cut = [...rows, ...played("a", 4, "CD", { cutShort: true })];
+    expect(compared(frameOf(cut)).groups[0].endGame).toEqual(compared(frameOf(rows)).groups[0].endGame);
+  });
+
+  test("convergence gives the mean slope, and when play stops changing", () => {
+    const { convergence, byRound } = compared(frameOf(rows)).groups[0];
+    expectNear([convergence.slope, convergence.settled, convergence.settledFrom], [(-0.3 + 0 - 0.1) / 3, 2 / 3, 2]);
+    expect(byRound[4]).toEqual({ round: 5, mean: 0.5, players: 2 });
+  });
+});
+
+test.each([
+  ["a constant measure", "type,value\na,1\na,1\nb,1\nb,1\n", /value is constant/],
+  ["one row in each group", "type,value\na,1\nb,2\n", /a group has only one match/],
+  ["groups that never vary", "type,value\na,2\na,2\nb,3\nb,3\n", /the same in every match/],
+  ["a single row", "type,value\na,2\n", /There is one group/],
+])("%s is explained, and gives no NaN", (_, text, message) => {
+  const result = ofText(text);
+  const shown = JSON.stringify(comparisonSection(result, []));
+  expect(shown).toMatch(message);
+  expect(shown).not.toMatch(/NaN|Infinity|undefined/);
+  // JSON has no NaN or Infinity, so a result that holds one does not survive the round trip.
+  expect(JSON.parse(JSON.stringify(result))).toEqual(result);
+});
+
+test.each([
+  ["type,value\na,1\nb,lots\n", {}, /data.csv:3: in column "value", "lots" is not a number/],
+  ["type,value\na,1\na,2\n", { by: ["type"] }, /"type" is always a/],
+  ["type,height\na,1\n", {}, /Say which column/],
+  ["type,value\na,\nb,\n", {}, /"value" is empty in every row/],
+  ["type,match,value\na,1,1\nb,,2\n", {}, /data.csv:3: match is empty/],
+  ["type,value\na,1\nb,2\n", { against: "c" }, /no group "c"/],
+  ["type,n,successes\na,10,11\nb,10,2\n", {}, /data.csv:2: successes is 11, but must be a whole number from 0 to 10/],
+  ["type,n,mean,sd\na,10,1,1\nb,10,2,-1\n", {}, /data.csv:3: sd is -1/],
+])("%j is refused with its cause", (text, options, message) => {
+  expect(() => ofText(text, options)).toThrow(message);
+});
+
+describe("conditions", () => {
+  const frame = frameOf([
+    { m: "a", x: 1 },
+    { m: "b, c", x: "2.50" },
+    { m: "A", x: null },
+  ]);
+  const kept = (...conditions) => where(frame, conditions).rows.map(({ m }) => m);
+
+  test("compare names and numbers", () => {
+    expect([kept("m=a"), kept("m=b, c"), kept("x=2.5"), kept("x>=1,m!=a"), kept("m=a|A", "x<2")]).toEqual([
+      ["a"],
+      ["b, c"],
+      ["b, c"],
+      ["b, c"],
+      ["a"],
+    ]);
+    expect(withEvent(frame, ["m=a", "x>2"]).rows.map(({ event }) => event)).toEqual([1, 1, 0]);
+  });
+
+  test("a value that no row holds is refused, so that a slip is not reported as 0%", () => {
+    expect(() => withEvent(frame, ["m=z"])).toThrow(/No row has m = "z"/);
+    expect(() => kept("m")).toThrow(/is no condition/);
+    expect(() => kept("m=a", "x>5")).toThrow(/No row meets/);
+  });
+});
+
+test.each([
+  [
+    { kind: "prisoners-dilemma" },
+    "cooperation",
+    [
+      [0, 0],
+      [0.4, 0.4],
+      [0.4, 0.6],
+    ],
+  ],
+  [
+    { kind: "prisoners-dilemma", R: 3, S: 0, T: 5, P: 1 },
+    "payoff",
+    [
+      [1, 1],
+      [0.5, 0.5],
+    ],
+  ],
+  [{ kind: "prisoners-dilemma", R: 12 }, "payoff", []],
+  [
+    { kind: "public-goods" },
+    "payoff",
+    [
+      [100, 100],
+      [1 / 3, 1 / 3],
+    ],
+  ],
+  [
+    { kind: "battle-of-the-sexes" },
+    "coordination",
+    [
+      [1, 1],
+      [140 / 289, 140 / 289],
+      [0.7, 0.85],
+    ],
+  ],
+  [{ kind: "beauty-contest", p: 4 / 3 }, "response", [[100, 100]]],
+])("baselines of %j for %s", (game, measure, ranges) => {
+  const spec = parseGame(game);
+  expectNear(
+    baselinesOf([{}], () => spec, measure).flatMap(({ low, high }) => [low, high]),
+    ranges.flat(),
+  );
+});

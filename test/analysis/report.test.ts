@@ -1,0 +1,45 @@
+import { expect, test } from "vitest";
+import { parseGame } from "../../src/analysis/games.js";
+import { reportSections } from "../../src/analysis/report.js";
+import { times } from "./helpers.js";
+
+const types = ["a", "b"].map((name) => ({ name, factors: { model: name } }));
+
+function studyOf(kind, matches, rounds, measures) {
+  function* records() {
+    for (const { name } of types) {
+      for (let match = 0; match < matches; match++) {
+        const round = { actions: [[0]], payoffs: [], measures: measures(name, match) };
+        const episodes = [{ rounds: times(rounds, () => round) }];
+        yield { group: name, match, source: "live", seats: [name], roles: ["player"], episodes, calls: [] };
+      }
+    }
+  }
+  return { types, notes: [], plays: [{ id: "p", params: {}, game: parseGame({ kind }), matches: records }] };
+}
+
+const titles = async (study) => (await reportSections(study)).map(({ title }) => title);
+
+test("only the analyses that apply are shown", async () => {
+  const response = (name, match) => ({ response: [(name === "a" ? 20 : 33) + (match % 3)] });
+  expect(await titles(studyOf("beauty-contest", 10, 1, response))).toEqual([
+    "Depth of reasoning",
+    "Comparison of response",
+    "Drivers of response",
+  ]);
+  expect(await titles(studyOf("prisoners-dilemma", 2, 1, () => ({ cooperation: [1] })))).toEqual([
+    "Comparison of cooperation",
+  ]);
+  expect(await titles({ types, notes: [], plays: [] })).toEqual([]);
+});
+
+test("a large study is thinned alike in every group, keeping its counterbalancing, and says so", async () => {
+  const [comparison] = await reportSections(
+    studyOf("prisoners-dilemma", 5000, 20, (_, match) => ({ cooperation: [match % 2] })),
+  );
+  expect(comparison.sentences.at(-1)).toContain("first 1,024 matches");
+  expect(comparison.tables[0].rows.map((row) => row.slice(0, 3))).toEqual([
+    ["a", "1,024", "0.500"],
+    ["b", "1,024", "0.500"],
+  ]);
+});
