@@ -28,7 +28,6 @@ describe.skipIf(noOllama)("a real model plays", () => {
     const records = [];
     for await (const record of opened.matches(opened.manifest.plays[0].id)) records.push(record);
     expect(records).toHaveLength(1);
-    console.log(records[0].calls.map((c) => `${c.purpose} ${c.problem} ${c.reply.text}`).join("\n"));
     expect(records[0].failed).toBeUndefined();
     expect(usage.calls).toBe(records[0].calls.length);
     return records[0];

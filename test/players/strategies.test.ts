@@ -146,6 +146,13 @@ test("`always` takes an action for each decision", async () => {
   ]);
 });
 
+test("actions are read in any letter case", () => {
+  const firstChance = (type) => machineOf(setupOf({ types: [{ name: "t", ...type }] })).memoryOne[0];
+  expect([firstChance({ always: "Cooperate" }), firstChance({ mix: { COOPERATE: 0.25, Defect: 0.75 } })]).toEqual([
+    1, 0.25,
+  ]);
+});
+
 test("a profile plays (k + 0.5)/(n + 1), and its draws have the spread of that Beta", () => {
   const setup = setupOf({
     types: [{ name: "p", profile: { first: [19, 36], cc: [40, 70], cd: [8, 11], dc: [0, 0], dd: [5, 22] } }],

@@ -1,6 +1,7 @@
 // Players that draw each move afresh: a fixed action, exact chances, or the responses that someone was seen to give.
 import { allows, binaryActions, decisionsOf, optionsOf } from "../../games/decisions.js";
 import type { Action, Decision, Game } from "../../games/game.js";
+import { placesOf } from "../../input/names.js";
 import { parseNumber } from "../../input/number.js";
 import { dirichlet, type Random } from "../../math/random.js";
 import { sum } from "../../math/sums.js";
@@ -18,6 +19,13 @@ function notAllowed(action: Action, decision: Decision): string {
     return `"${action}" is not an action here. ${suggest(String(action), decision.actions)}`;
   const { name, integer, min, max } = decision;
   return `The ${name} must be a ${integer ? "whole " : ""}number from ${min} to ${max}, not ${action}.`;
+}
+
+/** The one action that `text` names, in any letter case. */
+function actionNamed(text: string, actions: readonly string[]): string | undefined {
+  if (actions.includes(text)) return text;
+  const places = placesOf(text, actions);
+  return places.length === 1 ? actions[places[0]] : undefined;
 }
 
 /** A player with one mix for each decision. Decisions that share a name share a mix. */
@@ -40,7 +48,8 @@ export function fixedAutomaton(always: Fixed, game: Game, key: KeyPath): Automat
   const decisions = decisionsOf(game, 1);
   const names = [...new Set(decisions.map(({ name }) => name))];
   // A matrix game's actions may be named like numbers.
-  const read = (action: Action, { kind }: Decision): Action => (kind === "choice" ? String(action) : action);
+  const read = (action: Action, decision: Decision): Action =>
+    decision.kind === "choice" ? (actionNamed(String(action), decision.actions) ?? action) : action;
   const fits =
     typeof always === "object"
       ? Object.keys(always).length === names.length && names.every((name) => name in always)
@@ -62,23 +71,22 @@ function weighted(
 ): Automaton {
   const decisions = decisionsOf(game, 1);
   const named = decisions.flatMap((decision) => (decision.kind === "choice" ? decision.actions : []));
-  const numbers = new Map<number, number>();
+  const hasNumbers = decisions.some(({ kind }) => kind === "number");
+  const byAction = new Map<Action, number>();
   for (const [text, weight] of Object.entries(weights)) {
-    if (named.includes(text)) continue;
-    const number = decisions.some(({ kind }) => kind === "number") ? parseNumber(text) : undefined;
-    if (number === undefined) {
-      throw new InputError(
-        notAllowed(text, named.length > 0 ? { kind: "choice", name: "", actions: named } : decisions[0]),
-        key,
-      );
+    const action = actionNamed(text, named) ?? (hasNumbers ? parseNumber(text) : undefined);
+    if (action === undefined) {
+      const expected: Decision = named.length > 0 ? { kind: "choice", name: "", actions: named } : decisions[0];
+      throw new InputError(notAllowed(text, expected), key);
     }
-    numbers.set(number, (numbers.get(number) ?? 0) + weight);
+    byAction.set(action, (byAction.get(action) ?? 0) + weight);
   }
+  const numbers = [...byAction.keys()].filter((action) => typeof action === "number").sort((a, b) => a - b);
   return byDecision(
     game,
     (decision) => {
-      const actions = decision.kind === "choice" ? decision.actions : [...numbers.keys()].sort((a, b) => a - b);
-      const given = actions.map((action) => (typeof action === "number" ? numbers.get(action) : weights[action]) ?? 0);
+      const actions: readonly Action[] = decision.kind === "choice" ? decision.actions : numbers;
+      const given = actions.map((action) => byAction.get(action) ?? 0);
       if (sum(given) === 0) throw new InputError(`It gives nothing to play for the game's ${decision.name}.`, key);
       return { actions, chances: chancesOf(given, decision) };
     },
