@@ -33,7 +33,7 @@ export interface WrittenAxis extends Axis {
   at: KeyPath;
 }
 
-function isRange(value: Record<string, unknown>): boolean {
+export function isRange(value: Record<string, unknown>): boolean {
   const keys = Object.keys(value);
   return keys.length === 0 || keys.some((key) => key === "from" || key === "to");
 }

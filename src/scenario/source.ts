@@ -5,6 +5,7 @@ import { readTextFile } from "../input/text.js";
 import { readYaml } from "../input/yaml.js";
 import { InputError, type KeyPath } from "../support/errors.js";
 import { LIMITS } from "../support/limits.js";
+import { isRange } from "./design.js";
 import { isMap, isUnder, keyText, pathOf, withValue } from "./keys.js";
 
 export type Keys = Record<string, unknown>;
@@ -48,13 +49,26 @@ export function parseOverride(text: string): [key: string, value: unknown] {
   return [key, readYaml(text.slice(at + 1), `--set ${key}`).value];
 }
 
+/** A sweep without the axes that would overwrite `fixed`, however their keys are spelt or nested. */
+function unswept(sweep: Keys, fixed: KeyPath, keys: Keys, prefix = ""): Keys {
+  return Object.fromEntries(
+    Object.entries(sweep).flatMap(([name, value]) => {
+      const key = prefix + name;
+      if (!isMap(value) || isRange(value))
+        return isUnder(pathOf(key, keys, ["sweep", key]), fixed) ? [] : [[name, value]];
+      const inner = unswept(value, fixed, keys, `${key}.`);
+      return Object.keys(inner).length > 0 ? [[name, inner]] : [];
+    }),
+  );
+}
+
 /** Replaces keys of a scenario. Null removes one. A key that is set is no longer swept. */
 export function withOverrides(source: Source, overrides: Iterable<readonly [string, unknown]>): Source {
   let { keys, place } = source;
   for (const [key, value] of overrides) {
     const path = pathOf(key, keys);
     keys = withValue(keys, path, value ?? undefined) as Keys;
-    if (isMap(keys.sweep) && Object.hasOwn(keys.sweep, key)) keys.sweep = { ...keys.sweep, [key]: undefined };
+    if (isMap(keys.sweep) && path[0] !== "sweep") keys.sweep = unswept(keys.sweep, path, keys);
     const before = place;
     place = (at) => (isUnder(at, path) || (at.length > 1 && isUnder(path, at)) ? `--set ${keyText(at)}` : before(at));
   }

@@ -23,8 +23,8 @@ export function scenarioFile(dir, scenario, name = "scenario.yaml") {
 }
 
 /** Starts the built command. `done` gives its exit code and output. */
-export function startDeme(args, { cwd = repoPath(), env = {} } = {}) {
-  const child = spawn(process.execPath, [repoPath("dist/cli/main.js"), ...args.map(String)], {
+export function startDeme(args, { cwd = repoPath(), env = {}, root = repoPath() } = {}) {
+  const child = spawn(process.execPath, [join(root, "dist/cli/main.js"), ...args.map(String)], {
     cwd,
     env: { ...process.env, NO_COLOR: "1", ...env },
   });

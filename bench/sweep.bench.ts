@@ -1,0 +1,96 @@
+// A million points of nine types, from a scenario file to the printed summary, each run in a process of its own.
+import { spawnSync } from "node:child_process";
+import { mkdtempSync, readdirSync, rmSync, statSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { evolveAll } from "../src/dynamics/evolve.js";
+import { openStudy } from "../src/study/open.js";
+import { evolutionOf } from "../src/study/points.js";
+import { sourceOf } from "../src/study/tables.js";
+import { against, duration, figure, printTable } from "./measure.js";
+
+const path = (relative: string): string => fileURLToPath(new URL(`../${relative}`, import.meta.url));
+const SCENARIO = path("scenarios/shadow-of-the-future.yaml");
+const POINTS = 1_000_000;
+const BATCH = 1_000;
+
+/** Every point has a table of its own, solved exactly from the nine profiles. */
+function overrides(points: number): [string, unknown][] {
+  const sweep = {
+    "game.T": { from: 8.5, to: 15, steps: points / 1000 },
+    "horizon.continuation": { from: 0.1, to: 0.95, steps: 1000 },
+  };
+  return Object.entries({ draws: 0, sweep });
+}
+
+const REPORT_MEMORY = `data:text/javascript,import { isMainThread } from "node:worker_threads";
+  if (isMainThread) process.on("exit", () => console.error("peak", process.resourceUsage().maxRSS));`;
+
+function wholeRun(points: number, workers: number): { seconds: number; megabytes: number; disk: number } {
+  const out = mkdtempSync(join(tmpdir(), "deme-bench-"));
+  const flags = overrides(points).flatMap(([key, value]) => ["--set", `${key}=${JSON.stringify(value)}`]);
+  const command = [path("dist/cli/main.js"), "run", SCENARIO, "--out", out, "--workers", String(workers), ...flags];
+  try {
+    const start = performance.now();
+    const { status, stderr } = spawnSync(process.execPath, ["--import", REPORT_MEMORY, ...command], {
+      encoding: "utf8",
+    });
+    const seconds = (performance.now() - start) / 1000;
+    if (status !== 0) throw new Error(stderr);
+    const files = readdirSync(out, { recursive: true, encoding: "utf8" });
+    const disk = files.reduce((sum, file) => sum + statSync(join(out, file)).size, 0) / 1e6;
+    return { seconds, megabytes: (Number(stderr.match(/peak (\d+)/)?.[1]) * 1024) / 1e6, disk };
+  } finally {
+    rmSync(out, { recursive: true });
+  }
+}
+
+/** The same tables and evolutions on this thread. Reading each point's settings is left off the clock. */
+async function tablesAndDynamics(points: number): Promise<number> {
+  const { scenario } = await openStudy(SCENARIO, overrides(points));
+  let seconds = 0;
+  for (let first = 0; first < points; first += BATCH) {
+    const settings = Array.from({ length: BATCH }, (_, i) => scenario.settingAt(first + i));
+    const start = performance.now();
+    const evolutions = settings.map((setting) => {
+      const source = sourceOf(setting, undefined);
+      return evolutionOf({ setting, table: { source, estimate: source.estimate() } });
+    });
+    const [, spec, options] = evolutions[0];
+    evolveAll(
+      evolutions.map(([job]) => job),
+      spec,
+      options,
+    );
+    seconds += (performance.now() - start) / 1000;
+  }
+  return seconds;
+}
+
+const atMost = (value: number, limit: number, unit = "x"): string =>
+  `${figure(value)}${unit} (limit ${figure(limit)}${unit}: ${value <= limit ? "met" : "MISSED"})`;
+
+const tenth = wholeRun(POINTS / 10, 2);
+const two = wholeRun(POINTS, 2);
+const one = wholeRun(POINTS, 1);
+const core = await tablesAndDynamics(POINTS);
+const row = (Run: string, { seconds, megabytes, disk }: typeof one): Record<string, string> => ({
+  Run,
+  Time: duration(seconds),
+  "Peak memory": `${figure(megabytes)} MB`,
+  Disk: `${figure(disk)} MB`,
+});
+printTable("A sweep of nine profiles to time 200, with a table of its own at each point", [
+  row("100,000 points, two workers", tenth),
+  row("1,000,000 points, two workers", two),
+  row("1,000,000 points, one worker", one),
+  { Run: "Their tables and dynamics alone, one thread", Time: duration(core) },
+]);
+printTable("Ratios", [
+  { Of: "Memory for a million points", Result: atMost(two.megabytes, 500, " MB") },
+  { Of: "Time for ten times the points", Result: atMost(two.seconds / tenth.seconds, 11) },
+  { Of: "Memory for ten times the points", Result: atMost(two.megabytes / tenth.megabytes, 1.3) },
+  { Of: "The whole run on one worker, to its tables and dynamics", Result: atMost(one.seconds / core, 2) },
+  { Of: "Two workers against one", Result: against(one.seconds / two.seconds, 1.7) },
+]);

@@ -1,0 +1,157 @@
+import {
+  copyFileSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  truncateSync,
+  writeFileSync,
+} from "node:fs";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { describe, expect, test } from "vitest";
+import { run } from "../../src/index.js";
+import { deme, scenarioFile, scratch, startDeme } from "../helpers/cli.js";
+import { mockServer } from "../helpers/mock-server.js";
+import { DILEMMA, exported, filesIn, pointsOf, RECIPROCITY, runAndRead, SLOW_SWEEP, until } from "../helpers/runs.js";
+
+const SWEEP = { ...RECIPROCITY, sweep: { noise: [0, 0.01], "horizon.continuation": [0.3, 0.5, 0.7, 0.9] } };
+
+describe("after an edit", () => {
+  test("only new points are computed, and the result is that of a fresh run", async () => {
+    const first = await runAndRead(SWEEP);
+    const out = first.snapshot;
+    expect([first.computed, (await runAndRead({ ...SWEEP, name: "renamed" }, { out })).computed]).toEqual([8, 0]);
+
+    const edited = { ...SWEEP, sweep: { "horizon.continuation": [0.9, 0.8, 0.3], noise: [0.01, 0] }, replicates: 2 };
+    const second = await runAndRead(edited, { out });
+    expect(second.computed).toBe(12 - 4);
+    expect(second.points).toEqual((await runAndRead(edited)).points);
+    expect(readdirSync(join(out, "points"))).toHaveLength(1);
+  });
+
+  test("nothing stale is kept", async () => {
+    const { snapshot: out, points } = await runAndRead(SWEEP);
+    const edited = await runAndRead({ ...SWEEP, game: { ...SWEEP.game, T: 4 } }, { out });
+    expect(edited.computed).toBe(8);
+    expect(edited.points[0].table).not.toEqual(points[0].table);
+  });
+});
+
+describe("damage", () => {
+  const flip = (path) => {
+    const bytes = readFileSync(path);
+    bytes[bytes.length - 20] ^= 1;
+    writeFileSync(path, bytes);
+  };
+
+  test.each([
+    ["a flipped bit", flip],
+    ["a cut", (path) => truncateSync(path, 30)],
+    ["an emptied file", (path) => truncateSync(path, 0)],
+    ["another chunk's content", (path) => copyFileSync(path.replace("3.chunk", "2.chunk"), path)],
+  ])("from %s is named, never read, and recomputed", async (_, harm) => {
+    const { snapshot: out, points } = await runAndRead(SWEEP);
+    const path = filesIn(out, "000003.chunk")[0];
+    harm(path);
+    await expect(pointsOf(out)).rejects.toThrow(`${path} is damaged`);
+    const again = await runAndRead(SWEEP, { out });
+    expect(again).toMatchObject({ computed: 1, points, warnings: [expect.stringContaining(path)] });
+  });
+
+  test("a missing chunk is never passed over, and a changed manifest is never believed", async () => {
+    const { snapshot: out, points } = await runAndRead(SWEEP);
+    rmSync(filesIn(out, "000003.chunk")[0]);
+    await expect(pointsOf(out)).rejects.toThrow("it is missing");
+    const manifest = join(out, "snapshot.json");
+    writeFileSync(manifest, readFileSync(manifest, "utf8").replace('"tit-for-tat"', '"grim"'));
+    await expect(pointsOf(out)).rejects.toThrow("snapshot.json is damaged");
+    expect(await runAndRead(SWEEP, { out })).toMatchObject({ computed: 1, points });
+  });
+});
+
+test("a folder that is not a snapshot is refused untouched", async () => {
+  const out = join(scratch(), "thesis");
+  mkdirSync(out);
+  writeFileSync(join(out, "snapshot.json"), "{}");
+  await expect(run({ table: DILEMMA }, { out })).rejects.toMatchObject({ exitCode: 2, message: /not a snapshot/ });
+  await expect(run({ table: DILEMMA }, { out: join(out, "snapshot.json") })).rejects.toThrow("is a file");
+  expect([readdirSync(out), readFileSync(join(out, "snapshot.json"), "utf8")]).toEqual([["snapshot.json"], "{}"]);
+});
+
+test("a second run is refused while the first lives, and Ctrl-C says how to go on", async () => {
+  let release;
+  const gate = new Promise((resolve) => (release = resolve));
+  const mock = await mockServer(() => gate.then(() => "Answer: [Push]"));
+  const dir = scratch();
+  const scenario = {
+    ...RECIPROCITY,
+    horizon: { rounds: 3 },
+    models: { m: mock.openai },
+    types: [{ model: "m" }],
+    matches: 1,
+  };
+  const args = [
+    "run",
+    scenarioFile(dir, { ...scenario, prompt: { labels: ["Push", "Pull"] } }),
+    "--out",
+    join(dir, "out"),
+  ];
+  const first = startDeme(args);
+  await until(() => mock.requests.length === 2);
+  expect(await deme(args)).toMatchObject({ code: 2, stderr: expect.stringContaining(`process ${first.child.pid}`) });
+
+  first.child.kill("SIGINT");
+  await sleep(500);
+  release();
+  expect(await first.done).toMatchObject({
+    code: 130,
+    stdout: "",
+    stderr: expect.stringContaining("same command again"),
+  });
+  await expect(pointsOf(join(dir, "out"))).rejects.toThrow("is not finished");
+  expect((await deme(args)).code).toBe(0);
+  expect(mock.requests).toHaveLength(6);
+});
+
+test("one long stochastic run goes on from its checkpoint, to the same bits", async () => {
+  const scenario = {
+    table: DILEMMA,
+    evolve: { dynamics: "moran", size: 100, selection: 0.1, mutation: 0.2, steps: 4e7 },
+  };
+  const out = join(scratch(), "out");
+  const stop = new AbortController();
+  const onProgress = ({ done }) => done > 0 && stop.abort();
+  await expect(run(scenario, { out, signal: stop.signal, onProgress })).rejects.toMatchObject({ exitCode: 130 });
+  expect(filesIn(out, ".checkpoint")).toHaveLength(1);
+
+  const [fresh, resumed] = [[], []];
+  const whole = await runAndRead(scenario, { onProgress: ({ done }) => fresh.push(done) });
+  expect((await runAndRead(scenario, { out, onProgress: ({ done }) => resumed.push(done) })).points).toEqual(
+    whole.points,
+  );
+  expect(resumed).toHaveLength(fresh.length - 1);
+  expect(filesIn(out, ".checkpoint")).toEqual([]);
+});
+
+test("a sweep killed 20 times exports the same bytes as one left alone", { timeout: 300_000 }, async () => {
+  const dir = scratch();
+  const path = scenarioFile(dir, SLOW_SWEEP);
+  const [calm, killed] = [join(dir, "calm"), join(dir, "killed")];
+  expect((await deme(["run", path, "--out", calm])).code).toBe(0);
+  for (let kill = 0; kill < 20; kill++) {
+    const before = filesIn(killed, ".chunk").length;
+    const { child, done } = startDeme(["run", path, "--out", killed, "--workers", 1 + (kill % 2)]);
+    // The first kills land while the folder is being set up, and the rest at any moment of a chunk.
+    await until(
+      () => (kill < 3 ? existsSync(killed) : filesIn(killed, ".chunk").length > before) || child.exitCode !== null,
+    );
+    await sleep((kill * 7) % 20);
+    child.kill("SIGKILL");
+    expect((await done).signal).toBe("SIGKILL");
+  }
+  expect((await deme(["run", path, "--out", killed])).code).toBe(0);
+  expect(await exported(killed)).toEqual(await exported(calm));
+  expect(filesIn(killed, ".partial")).toEqual([]);
+});
