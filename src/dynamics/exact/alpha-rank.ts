@@ -9,7 +9,7 @@ import { type Bimatrix, isBimatrix, type Payoffs, type PayoffTable } from "../..
 import type { Dynamic, Evolved } from "../dynamic.js";
 import type { Outcome } from "../evolution.js";
 import { endingOf, survivorsOf } from "../finite/ending.js";
-import { populationKeys, populationTable, requireSelectionFits } from "../finite/keys.js";
+import { populationKeys, populationTable, requireSelectionFits, steepness } from "../finite/keys.js";
 import { tieGap } from "../structure/ties.js";
 import { chainCost } from "./chain.js";
 import { lnConstantFixation, lnFixations } from "./fixation.js";
@@ -58,11 +58,16 @@ function onePopulation(table: PayoffTable, spec: Spec): Evolved {
     if (resident === mutant) return Number.NEGATIVE_INFINITY;
     return lnConstantFixation(spec.selection * (payoffs[mutant * types + resident] - payoff), spec.size);
   };
-  return evolveBySuccession(spec.localSelection ? payoffs.map(local) : lnFixations(table, spec), spec.size);
+  return evolveBySuccession(
+    spec.localSelection ? payoffs.map(local) : lnFixations(table, spec),
+    spec.size,
+    steepness(spec, payoffs),
+  );
 }
 
 /** States are profiles, numbered row x columns + column. One population changes at a time. */
-function twoPopulations({ rows, columns, rowPayoffs, columnPayoffs }: Bimatrix, { size, selection }: Spec): Evolved {
+function twoPopulations({ rows, columns, rowPayoffs, columnPayoffs }: Bimatrix, spec: Spec): Evolved {
+  const { size, selection } = spec;
   const profiles = rows * columns;
   const sides = [
     { first: 0, types: rows, payoffs: rowPayoffs, at: (own: number, other: number) => own * columns + other },
@@ -90,7 +95,13 @@ function twoPopulations({ rows, columns, rowPayoffs, columnPayoffs }: Bimatrix, 
     const neutral = (type: number, rival: number): boolean =>
       selection === 0 || met.every((other) => Math.abs(payoffs[at(type, other)] - payoffs[at(rival, other)]) <= tie);
     const reachable = selection === 0 ? undefined : survivorsOf(shares);
-    return endingOf({ shares, neutral, close: tiesExactly(shares), circles: () => cycling, reachable });
+    return endingOf({
+      shares,
+      neutral,
+      close: tiesExactly(shares, steepness(spec, payoffs)),
+      circles: () => cycling,
+      reachable,
+    });
   });
   const precedence: Outcome[] = ["neutral", "cycle", "coexistence"];
   const joined = (key: "members" | "leaders"): number[] =>

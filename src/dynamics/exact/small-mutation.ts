@@ -5,7 +5,7 @@ import { indices } from "../../math/subsets.js";
 import { requireWithin } from "../../support/limits.js";
 import type { PayoffTable } from "../../table/table.js";
 import type { Dynamic, Evolved } from "../dynamic.js";
-import { type PopulationSpec, populationKeys, populationTable } from "../finite/keys.js";
+import { type PopulationSpec, populationKeys, populationTable, steepness } from "../finite/keys.js";
 import { chainCost } from "./chain.js";
 import { fitnessGaps, lnFixations } from "./fixation.js";
 import { fixationSteps } from "./fixation-time.js";
@@ -43,7 +43,7 @@ export function requireFixationFits({ size }: PopulationSpec, table: PayoffTable
 }
 
 function evolve(table: PayoffTable, spec: Spec): Evolved {
-  const result = evolveBySuccession(lnFixations(table, spec), spec.size);
+  const result = evolveBySuccession(lnFixations(table, spec), spec.size, steepness(spec, table.payoffs));
   if (!spec.fixationTimes) return result;
   const types = indices(table.types);
   const steps = types.map((resident) =>

@@ -8,7 +8,7 @@ import type { PayoffTable } from "../../table/table.js";
 import type { Dynamic, Evolved } from "../dynamic.js";
 import { endingOf } from "../finite/ending.js";
 import { fitnessIn } from "../finite/fitness.js";
-import { MUTATION_HELP, populationKeys, populationTable } from "../finite/keys.js";
+import { MUTATION_HELP, populationKeys, populationTable, steepness } from "../finite/keys.js";
 import { Population } from "../finite/population.js";
 import { selectionTests } from "../finite/selection.js";
 import { Chain, chainCost } from "./chain.js";
@@ -90,7 +90,11 @@ function evolve(table: PayoffTable, spec: Spec): Evolved {
   });
   const result = {
     shares,
-    ...endingOf({ shares, close: tiesExactly(shares), ...selectionTests(table, selection, shares, meanSquare) }),
+    ...endingOf({
+      shares,
+      close: tiesExactly(shares, steepness(spec, table.payoffs)),
+      ...selectionTests(table, selection, shares, meanSquare),
+    }),
   };
   if (!spec.distribution) return result;
   const rows = states.map((counts, state) => ({ counts, probability: distribution[state] }));

@@ -11,11 +11,13 @@ export interface Succession {
   circles(states: number[]): boolean;
 }
 
-/** Shares closer than this, relative to the larger, are a tie. Logarithms in the millions carry rounding this large. */
-const EXACT_TIE = 1e-7;
+/** Shares or chances closer than this, relative to the larger, are a tie. */
+const EXACT_TIE = 1e-9;
 
-export function tiesExactly(shares: Float64Array): (leader: number, other: number) => boolean {
-  return (leader, other) => shares[other] >= shares[leader] * (1 - EXACT_TIE);
+/** Large logarithms carry rounding of their own, so the tie widens with the `steepness` of selection. */
+export function tiesExactly(shares: Float64Array, steepness: number): (leader: number, other: number) => boolean {
+  const least = Math.exp(-EXACT_TIE - 1e-15 * steepness);
+  return (leader, other) => shares[other] >= shares[leader] * least;
 }
 
 /** `lnFixation` is flat, [resident][mutant], with minus infinity where one mutant cannot lead. */
@@ -49,7 +51,7 @@ export function withTimeNote(result: Evolved): Evolved {
 }
 
 /** The evolution of one population, whose pure states are its types. */
-export function evolveBySuccession(lnFixation: Float64Array, size: number): Evolved {
+export function evolveBySuccession(lnFixation: Float64Array, size: number, steepness: number): Evolved {
   const { stationary: shares, extras, circles } = successionOf(lnFixation, size);
   const types = shares.length;
   const rate = (resident: number, mutant: number): number =>
@@ -57,6 +59,6 @@ export function evolveBySuccession(lnFixation: Float64Array, size: number): Evol
   const same = (a: number, b: number): boolean => Math.abs(a - b) <= 1e-10 * Math.max(1, -a);
   const neutral = (type: number, other: number, among: number[]): boolean =>
     among.every((third) => same(rate(type, third), rate(other, third)) && same(rate(third, type), rate(third, other)));
-  const ending = endingOf({ shares, neutral, close: tiesExactly(shares), circles });
+  const ending = endingOf({ shares, neutral, close: tiesExactly(shares, steepness), circles });
   return withTimeNote({ shares, ...ending, extras });
 }

@@ -27,10 +27,18 @@ export interface PopulationSpec {
   selection: number;
 }
 
-export function requireSelectionFits({ size, selection }: PopulationSpec, payoffs: Float64Array): void {
+/** About the largest logarithm of a chance that the process can hold. */
+export function steepness({ size, selection }: PopulationSpec, payoffs: Float64Array): number {
   const [least, greatest] = extent(payoffs);
-  if (Math.max(selection, 1) * (greatest - least) * size < 1e290) return;
-  throw new InputError("Selection times the range of the payoffs is too large to compute with. Scale one down.", [
+  return selection * (greatest - least) * size;
+}
+
+/** Past this steepness, a logarithm has no digits left to tell two outcomes apart. */
+const STEEPEST = 1e17;
+
+export function requireSelectionFits(spec: PopulationSpec, payoffs: Float64Array): void {
+  if (steepness(spec, payoffs) <= STEEPEST) return;
+  throw new InputError("Selection x size x the range of the payoffs is too large: it must not pass 1e17.", [
     "evolve",
     "selection",
   ]);

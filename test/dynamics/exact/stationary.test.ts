@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { Chain } from "../../../src/dynamics/exact/chain.js";
 import {
+  COORDINATION,
   DILEMMA,
   evolveGame,
   expectNear,
@@ -65,6 +66,13 @@ test.each(PROCESSES)("%s holds at selection 500 with payoffs of a million", (pro
   );
   expectNear(result.shares, [0, 1], 3e-4);
   expect(result).toMatchObject({ outcome: "takeover", members: [1] });
+});
+
+test.each(PROCESSES)("%s makes no winner of rounding in a symmetric game, however steep", (process) => {
+  for (const payoff of [1 / 3, 1e6 / 3, 1e9 / 7]) {
+    const game = mapMatrix(COORDINATION, (match) => (match + 0.1) * payoff);
+    expect(exact(game, { process, size: 31, selection: 500 }).leaders).toEqual([0, 1]);
+  }
 });
 
 test("order, shifts and the size of pairwise groups do not matter", () => {
