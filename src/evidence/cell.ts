@@ -47,7 +47,7 @@ interface Stratum {
  */
 export function cellOf(matches: readonly ScoredMatch[], outcomes: readonly (readonly number[])[]): Cell {
   const types = [...new Set(matches[0].seats)];
-  const castings = byCasting(matches).filter((group) => group.some((match) => match.weight > 0));
+  const castings = matchesBy(matches, castingOf);
   const strata = castings.map((group) => stratumOf(group, types, outcomes));
   const sums = new Float64Array(types.length + 1);
   const payoffs = new Float64Array(types.length);
@@ -88,15 +88,16 @@ export function castingOf({ seats, roles }: Pick<ScoredMatch, "seats" | "roles">
   return roles ? JSON.stringify(seats.map((type, seat) => `${type}:${roles[seat]}`).sort()) : "";
 }
 
-function byCasting(matches: readonly ScoredMatch[]): ScoredMatch[][] {
+/** Matches with equal keys, in the order in which they first come. Groups with no finished round are left out. */
+export function matchesBy(matches: Iterable<ScoredMatch>, keyOf: (match: ScoredMatch) => string): ScoredMatch[][] {
   const groups = new Map<string, ScoredMatch[]>();
   for (const match of matches) {
-    const key = castingOf(match);
+    const key = keyOf(match);
     const group = groups.get(key);
     if (group) group.push(match);
     else groups.set(key, [match]);
   }
-  return [...groups.values()];
+  return [...groups.values()].filter((group) => group.some((match) => match.weight > 0));
 }
 
 function stratumOf(

@@ -3,7 +3,7 @@ import { optionsOf, turnsAfter } from "../games/decisions.js";
 import type { Action, Game } from "../games/game.js";
 import { type Random, stream } from "../math/random.js";
 import type { PlaySetup } from "../players/setup.js";
-import { castingOf, type ScoredMatch } from "./cell.js";
+import { castingOf, matchesBy, type ScoredMatch } from "./cell.js";
 import { type Evidence, groupKey, type PlayedMatches, SEAT } from "./evidence.js";
 import { castingsOf, forEachJointChoice, jointChoiceCount } from "./groups.js";
 import { sampledGroups } from "./jobs.js";
@@ -30,9 +30,9 @@ export function scoredMatches(
       ...score(played, match, members, weights, tokenPrice),
       roles,
     }));
-    const seen = new Set(matches.filter(({ weight }) => weight > 0).map(castingOf));
-    if (seen.size === 0) throw nothingToScore(names, group, "finished no round");
-    if (seen.size < castingsOf(game, members).length) {
+    const seen = matchesBy(matches, castingOf).length;
+    if (seen === 0) throw nothingToScore(names, group, "finished no round");
+    if (seen < castingsOf(game, members).length) {
       throw nothingToScore(names, group, "finished no round with some of the roles handed out one way");
     }
     return matches;

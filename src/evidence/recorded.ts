@@ -2,7 +2,7 @@
 import { stream } from "../math/random.js";
 import { countsOf } from "../table/compositions.js";
 import { emptyTable, type PayoffTable, payoffIndex } from "../table/table.js";
-import { type Cell, cellOf, type ScoredMatch } from "./cell.js";
+import { type Cell, cellOf, matchesBy, type ScoredMatch } from "./cell.js";
 import { spanOf, type TableSource } from "./source.js";
 
 export type { ScoredMatch } from "./cell.js";
@@ -50,16 +50,8 @@ export function scoreMatch(
 }
 
 export function recordedSource({ types, groupSize, matches, outcomes, rest }: Recorded): PopulationSource {
-  const groups = new Map<string, ScoredMatch[]>();
-  for (const match of matches) {
-    const key = match.seats.toSorted((a, b) => a - b).join();
-    const group = groups.get(key);
-    if (group) group.push(match);
-    else groups.set(key, [match]);
-  }
-  const cells = [...groups.values()]
-    .filter((group) => group.some((match) => match.weight > 0))
-    .map((group) => placed(cellOf(group, outcomes), group[0].seats, types));
+  const groups = matchesBy(matches, ({ seats }) => seats.toSorted((a, b) => a - b).join());
+  const cells = groups.map((group) => placed(cellOf(group, outcomes), group[0].seats, types));
   const base = (table: PayoffTable | undefined): PayoffTable => table ?? emptyTable(types.length, groupSize);
   return {
     uncertain: cells.some(({ cell }) => cell.uncertain) || (rest?.uncertain ?? false),

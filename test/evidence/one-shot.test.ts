@@ -116,6 +116,18 @@ describe("large groups", () => {
     expect(deviation(payoffs)).toBeGreaterThan(0);
   });
 
+  test("summing cell by cell gives the exact table of a game with roles too", () => {
+    const types = [
+      { name: "a", responses: { 350: 2, 420: 1, 500: 4 } },
+      { strategy: "level-k", level: [1, 2] },
+    ];
+    const setup = setupOf({ game: { kind: "guessing" }, types });
+    const roster = rosterOf(setup.game, setup.types);
+    const { estimate, notes } = reweighted(roster, behavioursOf(roster, 0, undefined), 1, 1024);
+    expect(Array.from(estimate.payoffs)).toEqual(close(playedSource(setup, undefined).estimate().payoffs, 10));
+    expect(notes).toEqual([]);
+  });
+
   describe("simulating and reweighting, against the exact sum", async () => {
     const setup = setupOf({ game: { kind: "beauty-contest", players: 4 }, types: named("a", "b") });
     const random = stream("answers");

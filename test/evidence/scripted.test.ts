@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { rosterOf } from "../../src/evidence/scripted/roster.js";
 import { simulatorOf } from "../../src/evidence/scripted/simulate.js";
+import { simulatedCell } from "../../src/evidence/scripted/simulated-cell.js";
 import { playedSource } from "../../src/evidence/tables.js";
 import { stream } from "../../src/math/random.js";
 import { setupOf } from "../helpers/play.js";
@@ -147,6 +148,19 @@ describe("simulation", () => {
     const { weight, points } = simulatorOf(game, seated, 0.1)(20_000, 0.8, stream("test"));
     const exact = earned(playedSource(setup, undefined).estimate(), ...seats);
     expect(Math.abs(points[0] / weight - exact)).toBeLessThan(0.005 * (game.range[1] - game.range[0]));
+  });
+
+  test("a simulated cell rotates the roles, and draws its profiles afresh", () => {
+    // The profile gives 0 or 100 with a chance p from Beta(3.5, 1.5), so it earns (100 - 100 p + 20) / 2.
+    const types = [{ name: "p", responses: { 0: 1, 100: 3 } }, { always: 20 }];
+    const setup = setupOf({ game: { kind: "dictator" }, types });
+    const roster = rosterOf(setup.game, setup.types);
+    const cell = simulatedCell(roster, [0, 1], { noise: 0, schedule: 0.5, seed: 1, work: 2e7 });
+    expect(Math.abs(cell.payoffs[0] - 25)).toBeLessThan(4 * cell.error);
+    expect(cell.payoffs[0] + cell.payoffs[1]).toBeCloseTo(100, 10);
+    const [machines, random] = [roster.drawer("draws"), stream("test")];
+    const payoffs = Array.from({ length: 100 }, () => cell.draw(machines(), random)[0]);
+    expect(deviation(payoffs) / (50 * Math.sqrt((3.5 * 1.5) / (25 * 6)))).toBeCloseTo(1, 0.3);
   });
 
   test("a cell too large to solve says so, and its draws carry its error", () => {
