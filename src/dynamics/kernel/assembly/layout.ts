@@ -35,7 +35,8 @@ export let shares: usize = 0;
 export let slopes: usize = 0;
 export let terms: usize = 0;
 export let lowerTerms: usize = 0;
-export let tails: usize = 0;
+/** For any function to use until it returns. */
+export let spare: usize = 0;
 export let laneWeights: usize = 0;
 
 /** Sets the shape of the tables to come. Gives the first address that is free for the host. */
@@ -62,7 +63,7 @@ export function configure(
   slopes = shares + block;
   terms = slopes + STAGES * block;
   lowerTerms = terms + termBlock;
-  tails = lowerTerms + termBlock;
-  laneWeights = tails + block;
+  spare = lowerTerms + termBlock;
+  laneWeights = spare + block;
   return laneWeights + (shared ? 0 : weightCount * ROW);
 }

@@ -1,5 +1,5 @@
 // From log-shares to shares, and to their monomials.
-import { degree, lowerTerms, mutation, ROW, shares, tails, terms, types, VECTOR } from "./layout";
+import { degree, lowerTerms, mutation, ROW, shares, spare, terms, types, VECTOR } from "./layout";
 import { add, addProduct, both, mul, sub } from "./vector";
 
 const LN2: f64 = Math.LN2;
@@ -34,14 +34,21 @@ export function exponentiate(source: usize): void {
   const most = both(CONSTANTS + 56);
   const least = both(CONSTANTS + (mutation > 0 ? 72 : 64));
   const target = shares;
-  for (let at: usize = 0, end = types * ROW; at < end; at += VECTOR) {
+  const exponents = spare;
+  const end = types * ROW;
+  // Two passes, because the processor overlaps short chains of operations better than long ones.
+  for (let at: usize = 0; at < end; at += VECTOR) {
     const power = f64x2.pmin(f64x2.pmax(mul(v128.load(source + at), log2e), least), most);
     const whole = add(power, rounder);
-    const r = sub(power, sub(whole, rounder));
+    v128.store(target + at, sub(power, sub(whole, rounder)));
+    v128.store(exponents + at, i64x2.shl(whole, 52));
+  }
+  for (let at: usize = 0; at < end; at += VECTOR) {
+    const r = v128.load(target + at);
     const square = mul(r, r);
     const even = addProduct(c0, square, addProduct(c2, square, c4));
     const odd = mul(r, addProduct(c1, square, add(c3, square)));
-    v128.store(target + at, i64x2.add(f64x2.div(add(even, odd), sub(even, odd)), i64x2.shl(whole, 52)));
+    v128.store(target + at, i64x2.add(f64x2.div(add(even, odd), sub(even, odd)), v128.load(exponents + at)));
   }
 }
 
@@ -52,6 +59,7 @@ export function monomials(): usize {
     for (let at: usize = 0; at < ROW; at += 8) store<f64>(terms + at, 1);
     return terms;
   }
+  const tails = spare;
   // Type i multiplies the monomials that hold no earlier type: the last `tails[i]` bytes of the degree below.
   for (let i: usize = 0; i < types; i++) store<usize>(tails + 4 * i, (types - i) * ROW);
   let belowEnd = shares + types * ROW;
