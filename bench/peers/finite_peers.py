@@ -36,7 +36,7 @@ def small_mutation(matrix: Floats, given: dict[str, Any]) -> dict[str, Any]:
     """Each pair of types is given its own game, which is several times faster than one call on the whole table."""
     types = len(matrix)
 
-    def solve() -> Any:
+    def solve() -> Floats:
         transitions = np.zeros((types, types))
         for pair in combinations(range(types), 2):
             cells = np.ix_(pair, pair)
@@ -44,7 +44,7 @@ def small_mutation(matrix: Floats, given: dict[str, Any]) -> dict[str, Any]:
             model = PairwiseComparison(given["size"], game, 2 * given["size"])
             transitions[cells] = model.calculate_transition_and_fixation_matrix_sml(given["selection"])[1] / (types - 1)
         np.fill_diagonal(transitions, 1 - transitions.sum(axis=1))
-        return calculate_stationary_distribution(transitions.transpose())
+        return np.asarray(calculate_stationary_distribution(transitions.transpose()))
 
     seconds, shares = best_seconds(solve)
     return {"seconds": {"PairwiseComparison, pair by pair": seconds}, "shares": shares.tolist()}
