@@ -17,7 +17,9 @@ def main() -> None:
         means = [[0.0] * len(players) for _ in players]
         for i, row in enumerate(players):
             for j, column in enumerate(players[: i + 1]):
-                match = axelrod.Match((row.clone(), column.clone()), turns=rounds, noise=noise, seed=len(players) * i + j)
+                match = axelrod.Match(
+                    (row.clone(), column.clone()), turns=rounds, noise=noise, seed=len(players) * i + j
+                )
                 share = 1 / repetitions / (2 if i == j else 1)
                 for _ in range(repetitions):
                     match.play()

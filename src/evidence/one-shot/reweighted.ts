@@ -13,7 +13,7 @@ import { roundsToSum, sumGroup } from "./group-sum.js";
 
 /** The samples of a cell, which are as many as keep the whole table to about `TABLE_MOVES`. */
 const SAMPLES = { least: 1024, most: 65_536 };
-const TABLE_MOVES = 50_000_000;
+const TABLE_MOVES = 200_000_000;
 const MOST_MOVES = 3_000_000_000;
 
 export interface Reweighted {

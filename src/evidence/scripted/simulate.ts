@@ -1,5 +1,4 @@
 // Plays machines against each other, for groups whose chain is too large to solve.
-import { Generator } from "../../dynamics/finite/generator.js";
 import { binaryActions, turnsAfter } from "../../games/decisions.js";
 import type { Action, Game, Turn } from "../../games/game.js";
 import { pick, type Random } from "../../math/random.js";
@@ -21,6 +20,9 @@ export type Simulator = (matches: number, schedule: Schedule, random: Random) =>
 export function moveWork(game: Game): number {
   return tabulates(game) ? 15 : 1000;
 }
+
+/** A chance of 1, as a whole number. */
+const CERTAIN = 2 ** 30;
 
 /** `seated` holds the machine in each seat. */
 export function simulatorOf(game: Game, seated: readonly Automaton[], noise: number): Simulator {
@@ -109,7 +111,11 @@ function tabulatedSimulator(game: Game, seated: readonly Automaton[], noise: num
         nextList.push(starts[seat] + machine.next(state, actions, turn.seat));
     }
   });
-  const tables = { starts, chances: Float64Array.from(chanceList), next: Int32Array.from(nextList) };
+  const tables = {
+    starts,
+    odds: Int32Array.from(chanceList, (chance) => Math.round(chance * CERTAIN)),
+    next: Int32Array.from(nextList),
+  };
 
   return (matches, schedule, random) => {
     const seen = countSituations(tables, matches, schedule, random);
@@ -123,9 +129,12 @@ function tabulatedSimulator(game: Game, seated: readonly Automaton[], noise: num
   };
 }
 
-/** The weight of the rounds that each seat spent in each situation. */
+/**
+ * The weight of the rounds that each seat spent in each situation. Moves come from Marsaglia's xorshift128, seeded by
+ * `random` and kept in local variables: a call for each move would double the time.
+ */
 function countSituations(
-  { starts, chances, next }: { starts: Int32Array; chances: Float64Array; next: Int32Array },
+  { starts, odds, next }: Record<"starts" | "odds" | "next", Int32Array>,
   matches: number,
   schedule: Schedule,
   random: Random,
@@ -135,22 +144,31 @@ function countSituations(
   const seen = new Float64Array(players * situations);
   const states = new Int32Array(players);
   const moves = new Int32Array(players);
-  const generator = new Generator(Generator.seed(random));
   const weights = typeof schedule === "number" ? undefined : schedule;
+  let x = (random() * 2 ** 32) | 0;
+  let y = (random() * 2 ** 32) | 0;
+  let z = (random() * 2 ** 32) | 0;
+  let w = (random() * 2 ** 32) | 1;
   for (let match = 0; match < matches; match++) {
-    states.set(starts);
+    for (let seat = 0; seat < players; seat++) states[seat] = starts[seat];
     for (let round = 0, rounds = lengthOf(schedule, random); round < rounds; round++) {
       const weight = weights === undefined ? 1 : weights[round];
       let cooperators = 0;
       for (let seat = 0; seat < players; seat++) {
-        const move = +(generator.uniform() < chances[states[seat]]);
+        const t = x ^ (x << 11);
+        x = y;
+        y = z;
+        z = w;
+        w ^= (w >>> 19) ^ t ^ (t >>> 8);
+        // The sign bit says whether the number fell below the odds.
+        const move = ((w >>> 2) - odds[states[seat]]) >>> 31;
         moves[seat] = move;
-        cooperators += move;
+        cooperators = (cooperators + move) | 0;
       }
-      for (let seat = 0; seat < players; seat++) {
-        const situation = 2 * cooperators - moves[seat];
-        seen[seat * situations + situation] += weight;
-        states[seat] = next[states[seat] * situations + situation];
+      for (let seat = 0, row = 0; seat < players; seat++, row = (row + situations) | 0) {
+        const situation = ((cooperators << 1) - moves[seat]) | 0;
+        seen[(row + situation) | 0] += weight;
+        states[seat] = next[(Math.imul(states[seat], situations) + situation) | 0];
       }
     }
   }
