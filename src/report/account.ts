@@ -1,10 +1,14 @@
 import type { PlainTable } from "../analysis/section.js";
-import type { PointSummary, Snapshot } from "../snapshot/format.js";
+import type { PointSummary, Snapshot, StoredPoint } from "../snapshot/format.js";
 import { type MeasuredSweep, measuredSweep } from "./sweep/measured.js";
 import { overviewOf } from "./sweep/overview.js";
 import { type Answer, answerOf } from "./words/answer.js";
 import { evidenceText, incompleteText, outlineText, repliesTable } from "./words/evidence.js";
 import { measureSentence } from "./words/measures.js";
+import { settingText } from "./words/phrases.js";
+
+const MOST_POINTS_READ = 200;
+const MOST_NOTES = 4;
 
 /** All that is said in words about a whole run. The terminal and the page lay out the same account. */
 export interface Account {
@@ -29,6 +33,26 @@ async function countPoints(snapshot: Snapshot): Promise<number> {
   return found;
 }
 
+/** What qualifies the results of single points, such as a start on a vertex. A lone point shows its own. */
+async function pointNotes(snapshot: Snapshot): Promise<string[]> {
+  const { points, evolves } = snapshot.manifest;
+  if (!evolves || points === 1) return [];
+  const found = new Map<string, StoredPoint[]>();
+  for (let index = 0; index < Math.min(points, MOST_POINTS_READ); index++) {
+    const point = await snapshot.point(index);
+    for (const note of [point?.evolution?.note, point?.certainty?.note]) {
+      if (point && note) found.set(note, [...(found.get(note) ?? []), point]);
+    }
+  }
+  const among = points > MOST_POINTS_READ ? `the first ${MOST_POINTS_READ}` : String(points);
+  const notes = Array.from(found, ([note, at]) => {
+    const first = settingText(at[0].params);
+    if (at.length === points) return note;
+    return `${at.length > 1 ? `At ${at.length} of ${among} points, from ${first}` : `At ${first}`}: ${note}`;
+  });
+  return notes.length > MOST_NOTES ? [...notes.slice(0, MOST_NOTES), "More points have notes of their own."] : notes;
+}
+
 /** Reads every summary once, and shows each to `visit` on the way. */
 export async function accountOf(snapshot: Snapshot, visit?: (point: PointSummary) => void): Promise<Account> {
   const { manifest } = snapshot;
@@ -49,7 +73,7 @@ export async function accountOf(snapshot: Snapshot, visit?: (point: PointSummary
     measured,
     evidence: evidenceText(manifest),
     replies: repliesTable(manifest),
-    notes: manifest.notes,
+    notes: [...manifest.notes, ...(await pointNotes(snapshot))],
     warnings: manifest.warnings,
   };
 }

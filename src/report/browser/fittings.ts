@@ -63,7 +63,11 @@ function enliven(name: string, svg: SVGSVGElement, targets: Targets, select: Sel
   svg.addEventListener("pointerleave", () => point());
   svg.addEventListener("click", (event) => choose(under(event)));
   svg.addEventListener("focus", () => svg.matches(":focus-visible") && point(moved([0, 0])));
-  svg.addEventListener("blur", () => point());
+  svg.addEventListener("blur", () => {
+    point();
+    // Once the reader has left, and not merely caused a redraw, the arrows start from the selection again.
+    setTimeout(() => svg.isConnected && cursors.delete(name));
+  });
   svg.addEventListener("keydown", (event) => {
     const step = STEPS[event.key];
     if (event.altKey || event.ctrlKey || event.metaKey) return;

@@ -51,6 +51,8 @@ async function drawSection(
   const mine = turn;
   const state = JSON.stringify([
     scene.index,
+    scene.point?.play,
+    scene.source.study.played,
     byId(id).parentElement?.clientWidth,
     follows.map((key) => scene.selection[key]),
   ]);
@@ -67,6 +69,7 @@ async function drawSection(
 }
 
 async function redraw(): Promise<void> {
+  if (!source) return;
   const mine = ++turn;
   document.body.setAttribute("aria-busy", "true");
   const scene = await sceneOf(source, selection).catch((error) => {
@@ -115,7 +118,8 @@ async function drawAnalysis(): Promise<void> {
 
 async function open(): Promise<void> {
   source = await openSource();
-  drawn.clear();
+  // A run under way only adds points, and redrawing the matches would close the one that is being read.
+  for (const id of drawn.keys()) if (id !== "matches" || !source.study.account.incomplete) drawn.delete(id);
   bar = createBar(source.study, select);
   refill(byId("head"), headOf(h, source.study));
   refill(byId("bar"), bar.content);
@@ -129,7 +133,10 @@ async function follow(): Promise<void> {
   for (let wait = POLL_MS; source.study.revision !== undefined; ) {
     await pause(wait);
     const started = performance.now();
-    if (!document.hidden && (await currentRevision()) !== source.study.revision) await open();
+    if (!document.hidden && (await currentRevision()) !== source.study.revision) {
+      // A snapshot that is being rewritten may not open just now. The next round tries again.
+      await open().catch((error) => refill(byId("head"), problem(error)));
+    }
     wait = Math.max(POLL_MS, 4 * (performance.now() - started));
   }
 }

@@ -2,7 +2,7 @@
 import type { Action, Call, MatchRecord, RoundRecord } from "../../play/record.js";
 import type { Child } from "../markup.js";
 import { count, counted, decimal } from "../words/numbers.js";
-import { listed } from "../words/phrases.js";
+import { heading, listed } from "../words/phrases.js";
 import { h } from "./dom.js";
 
 const SOURCES = { live: "Played live", log: "From a recorded log", simulated: "Simulated, with no model" };
@@ -48,7 +48,7 @@ function callOf({ seats }: MatchRecord, call: Call): HTMLElement {
     h("h4", {}, seats[seat] ?? "", " ", h("span", { class: "note" }, place.filter(Boolean).join(", "))),
     problem !== undefined && h("p", {}, badge("invalid"), " ", problem),
     fold("prompt", `Prompt (${counted(messages.length, "message")})`, () =>
-      messages.map(({ role, content }) => passage(role, content)),
+      messages.map(({ role, content }) => passage(heading(role), content)),
     ),
     trace && passage("Thinking", trace),
     passage("Raw reply", text, "reply"),

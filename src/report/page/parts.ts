@@ -8,6 +8,9 @@ import type { Study } from "../source.js";
 import type { Answer } from "../words/answer.js";
 import type { TextList } from "../words/structure.js";
 
+/** An account of more characters than this starts folded, so that the figures are in view. */
+const LONG_ANSWER = 1_400;
+
 /** What differs between the first view and the live one. */
 export interface Fittings {
   choice(choice: Choice): Child;
@@ -170,7 +173,7 @@ export function headOf(h: Builder, { account, omissions }: Study): Child[] {
     answer.rows.length > 0 &&
       h(
         "details",
-        { class: "more", open: answer.rows.length <= 6 },
+        { class: "more", open: JSON.stringify(answer.rows).length < LONG_ANSWER },
         h("summary", {}, "Who takes over where"),
         answerTable(h, answer),
       ),

@@ -1,6 +1,6 @@
 // Picks the figures that a run's measures support: by type, round, episode, a type's factors and the swept keys.
 import type { Breakdown, Estimates, MeasureSummary } from "../../analysis/measures.js";
-import { GREY, typeColours } from "../plots/colour.js";
+import { GREY, otherColours } from "../plots/colour.js";
 import { captionOf, type Figure } from "../plots/figure.js";
 import { measureBars, measureHeatmaps, measureLines, type Reading, type Readings } from "../plots/measures.js";
 import { responseFigures } from "../plots/responses.js";
@@ -37,7 +37,7 @@ function unitsOf(summary: MeasureSummary, cast: Cast): Units[] {
   };
   if (!hasMixedGroups(summary)) return [types];
   const names = summary.groups.map(({ name }) => name);
-  const colours = typeColours(names.map((_, place) => ({ name: String(place), source: "table", factors: {} })));
+  const colours = otherColours(names.length);
   return [types, { kind: "group", all: summary.groups, colourOf: (name) => colours[names.indexOf(name)] ?? GREY }];
 }
 
@@ -55,20 +55,20 @@ function varies(readings: readonly Reading[], condition: number): boolean {
   return new Set(readings.map(({ at }) => at[condition])).size > 1;
 }
 
-function withinPoint(units: Units, measure: MeasureName): Figure[] {
+function overall(units: Units, measure: MeasureName): Figure[] {
+  const readings = units.all.flatMap((unit) => readingOf(units, measure, unit, []));
+  return readings.length > 0 ? [measureBars({ measure, kind: units.kind, conditions: [], readings })] : [];
+}
+
+function overTime(units: Units, measure: MeasureName): Figure[] {
   const { kind, all } = units;
-  const overall = all.flatMap((unit) => readingOf(units, measure, unit, []));
   const over = (key: string, seriesOf: (unit: Breakdown) => Estimates[]): Figure[] => {
     const readings = all.flatMap((unit) =>
       seriesOf(unit).flatMap((measures, step) => readingOf(units, measure, { name: unit.name, measures }, [step + 1])),
     );
     return varies(readings, 0) ? [measureLines({ measure, kind, conditions: [{ key, log: false }], readings })] : [];
   };
-  return [
-    ...(overall.length > 0 ? [measureBars({ measure, kind, conditions: [], readings: overall })] : []),
-    ...over("round", (unit) => unit.byRound),
-    ...over("episode", (unit) => unit.byEpisode),
-  ];
+  return [...over("round", (unit) => unit.byRound), ...over("episode", (unit) => unit.byEpisode)];
 }
 
 /** Types that differ only in the factors `keys` make one unit, named by what they share. */
@@ -178,7 +178,8 @@ export const measuresPanel: Panel = {
       figures: [
         ...acrossSweep(scene, axes, kinds[kinds.length - 1], measure),
         ...acrossFactors(kinds[0], study.cast, measure),
-        ...kinds.flatMap((units) => withinPoint(units, measure)),
+        ...kinds.flatMap((units) => overall(units, measure)),
+        ...kinds.flatMap((units) => overTime(units, measure)),
         ...responseFigures(summary, kinds[0].colourOf),
       ],
       tables: measureTables(summary, MOST_TABLE_ROWS),

@@ -89,7 +89,7 @@ export const payoffsPanel: Panel = {
     const fixation = fixationOf(point, cast);
     const opens = study.played && point.play !== undefined;
     return {
-      title: "Why: payoffs and invasions",
+      title: isBimatrix(table) ? "Payoffs" : "Payoffs and invasions",
       figures: [
         ...payoffGrids(point, cast, MOST_ROWS).map((grid) => payoffHeatmap(cast, grid, opens, selection.cell)),
         ...(isBimatrix(table) || table.types < 2 ? [] : [invasionHeatmap(cast, point, table)]),

@@ -10,7 +10,8 @@ const NONE = "-";
 export function drawnAxes(study: Study, selection: Selection): { axes: number[]; choices: Choice[] } {
   const keys = study.axes.map(({ key }) => key);
   const varying = keys.filter((_, axis) => study.scattered || study.stops.sizes[axis] > 1);
-  const usual = varying.filter((key) => key !== "replicate");
+  const sizeOf = (key: string): number => (study.scattered ? 1 : study.stops.sizes[keys.indexOf(key)]);
+  const usual = varying.filter((key) => key !== "replicate").sort((a, b) => sizeOf(b) - sizeOf(a));
   const x = varying.find((key) => key === selection.x) ?? usual[0] ?? varying[0];
   const others = varying.filter((key) => key !== x);
   const y =

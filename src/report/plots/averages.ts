@@ -4,6 +4,7 @@ import { landscapeOf } from "../../dynamics/structure/landscape.js";
 import { type Payoffs, type PayoffTable, rowsOf } from "../../table/table.js";
 import { POPULATION_NAMES } from "../population.js";
 import { decimal, percent } from "../words/numbers.js";
+import { otherColours } from "./colour.js";
 import type { Figure } from "./figure.js";
 import { SHARE_SCALE } from "./frame.js";
 import { drawLines, type Lines } from "./lines.js";
@@ -38,7 +39,7 @@ function overTime(
         at: times,
         series: series.map((values, place) => ({
           label: labels(series)[place],
-          colour: place ? "#9a7fd1" : "currentColor",
+          colour: place ? otherColours(2)[0] : "currentColor",
           values,
         })),
         height: 220,

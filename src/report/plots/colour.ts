@@ -64,9 +64,17 @@ export function typeColours(types: readonly TypeInfo[]): string[] {
     const kin = hues.filter((other) => other === slot).length;
     const rank = hues.slice(0, type).filter((other) => other === slot).length;
     // Each family's steps centre near its own lightness, so that two hues rarely meet at the same one.
-    const range = Math.min(0.17 * (kin - 1), kin > 3 ? LIGHTEST - DARKEST : 0.3);
+    const range = Math.min(0.22 + 0.04 * kin, LIGHTEST - DARKEST);
     const darkest = Math.min(Math.max(alone - range / 2, DARKEST), LIGHTEST - range);
     return oklch(kin === 1 ? alone : darkest + (range * rank) / (kin - 1), chroma, hue);
+  });
+}
+
+/** For things that are not types, such as groups: violet to gold, in steps of lightness, so that none passes for a type. */
+export function otherColours(count: number): string[] {
+  return Array.from({ length: count }, (_, place) => {
+    const level = place / Math.max(1, count - 1);
+    return oklch(DARKEST + 0.03 + 0.33 * level, 0.17 - 0.06 * level, 305 + 150 * level);
   });
 }
 

@@ -11,7 +11,9 @@ const SEEDS = 13;
 const STEP = 0.008;
 /** Lines stay about one cell of this grid apart. */
 const CELLS = 24;
-const TILES = 32;
+/** A power of two, so that neighbours' corners are equal to the bit. Tiles on a basin's border are then quartered. */
+const TILES = 16;
+const FINEST = 128;
 
 /** The replicator equation's rate of change, in the landscape's units. */
 export function velocityAt(landscape: Landscape, mix: Mix): number[] {
@@ -77,6 +79,8 @@ function centreOf(corners: Mix[]): Mix {
 
 export interface BasinTile {
   corners: Mix[];
+  /** Its share of the triangle. */
+  area: number;
   start: Mix;
   /** Where the start comes to rest. Left out if it is still moving when the search gives up. */
   end?: Mix;
@@ -91,16 +95,46 @@ export function basinTiles(face: PayoffTable, restPoints: readonly RestPoint[]):
   // Orbits that wind cost steps in proportion to time, so they are followed for less of it.
   const winds = restPoints.some(({ eigenvalues }) => eigenvalues.some(([, imaginary]) => imaginary !== 0));
   const times = attractors.length === 0 && !flat ? [] : winds ? [60, 600] : [60, 600, 20_000];
-  return tilesOf(TILES).map((corners) => {
-    const start = centreOf(corners);
+  const tileOf = (corners: Mix[], area: number): BasinTile => {
+    const tile = { corners, area, start: centreOf(corners) };
     for (const time of times) {
-      const end = Array.from(plainTrajectory(face, start, time / landscape.unit, 2).shares.subarray(-3));
+      const end = Array.from(plainTrajectory(face, tile.start, time / landscape.unit, 2).shares.subarray(-3));
       const attractor = attractors.find(({ shares }) =>
         shares.every((share, type) => Math.abs(share - end[type]) < 1e-3),
       );
-      if (attractor) return { corners, start, end: attractor.shares, attractor };
-      if (flat && Math.max(...standingAt(landscape, end).growth) < 1e-7) return { corners, start, end };
+      if (attractor) return { ...tile, end: attractor.shares, attractor };
+      if (flat && Math.max(...standingAt(landscape, end).growth) < 1e-7) return { ...tile, end };
     }
-    return { corners, start };
-  });
+    return tile;
+  };
+  // The shade of a continuum changes everywhere, so it needs small tiles all over.
+  let side = flat ? 2 * TILES : TILES;
+  let tiles = tilesOf(side).map((corners) => tileOf(corners, 1 / side ** 2));
+  for (; side < FINEST; side *= 2) {
+    const isOnBorder = borderTest(tiles);
+    tiles = tiles.flatMap((tile) =>
+      isOnBorder(tile) ? quarters(tile.corners).map((corners) => tileOf(corners, tile.area / 4)) : tile,
+    );
+  }
+  return tiles;
+}
+
+/** A tile is on a border if it shares a corner with one that ends elsewhere. */
+function borderTest(tiles: readonly BasinTile[]): (tile: BasinTile) => boolean {
+  const fates = new Map<string, Set<RestPoint | undefined>>();
+  for (const { corners, attractor } of tiles) {
+    for (const corner of corners) fates.set(corner.join(), (fates.get(corner.join()) ?? new Set()).add(attractor));
+  }
+  return ({ corners }) => corners.some((corner) => (fates.get(corner.join())?.size ?? 0) > 1);
+}
+
+function quarters([a, b, c]: Mix[]): Mix[][] {
+  const middle = (from: Mix, to: Mix): Mix => from.map((share, type) => (share + to[type]) / 2);
+  const [ab, bc, ca] = [middle(a, b), middle(b, c), middle(c, a)];
+  return [
+    [a, ab, ca],
+    [b, bc, ab],
+    [c, ca, bc],
+    [ab, bc, ca],
+  ];
 }

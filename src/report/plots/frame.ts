@@ -47,7 +47,7 @@ export function frame(canvas: Canvas, options: Plot.PlotOptions & { height: numb
     ...options,
     height: options.height + below,
     marginBottom: (options.marginBottom ?? 42) + below,
-    x: { ...AXIS, labelOffset: (options.marginBottom ?? 42) - 2, ...options.x },
+    x: { ...AXIS, labelOffset: (options.marginBottom ?? 42) - 5, ...options.x },
     y: { ...AXIS, ...options.y },
   });
   const svg = plot as SVGSVGElement;

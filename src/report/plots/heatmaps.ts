@@ -39,13 +39,14 @@ export function payoffHeatmap(cast: Cast, grid: PayoffGrid, opens: boolean, sele
   const level = (value: number, from: number, to: number): number => (to > from ? (value - from) / (to - from) : 0.5);
   const brief = (value: number, digits: number): string =>
     decimal(Math.abs(value) < 1e-9 * (most - least) ? 0 : value, digits);
+  const digits = grid.columns.length > 12 ? 2 : 3;
   const companies = grid.columns.map((members) => companyText(members, names));
   const cells = grid.cells.map((line, row) =>
     line.map(
       ({ value, interval, group }, column): MatrixCell => ({
         colour: sequential(level(value, low, high)),
-        text: brief(value, grid.columns.length > 12 ? 2 : 3),
-        subtext: interval?.map((end) => brief(end, 2)).join(least < 0 ? " to " : "–"),
+        text: brief(value, digits),
+        subtext: interval?.map((end) => brief(end, digits)).join(least < 0 ? " to " : "–"),
         bar: interval && [level(interval[0], least, most), level(interval[1], least, most)],
         tip: [
           `${names[grid.rows[row]]} earns ${decimal(value)} a round`,
@@ -66,7 +67,7 @@ export function payoffHeatmap(cast: Cast, grid: PayoffGrid, opens: boolean, sele
         `Under each is its 90% interval, as figures or as a bar on a scale from ${span(least, most, (end) => decimal(end, 3))}.`,
       grid.omitted,
     ),
-    wide: isWide(cast, grid.columns.length),
+    wide: isWide(cast, (ends.length > 0 ? 1.6 : 1) * grid.columns.length),
     data: () => [
       ["type", "against", "payoff", "low", "high"],
       ...grid.cells.flatMap((line, row) =>

@@ -34,11 +34,37 @@ function cut(text: string, width: number, head: number, size: number): string {
   return "…";
 }
 
+/** Drops the words that most labels share, and never one that is needed to tell a label from another. */
+function withoutCommonWords(lines: readonly string[], width: number, size: number): string[] {
+  const split = lines.map((line) => line.split(/(?=[/ ])|(?<=[-_:])/));
+  const uses = (word: string): number => split.filter((words) => words.includes(word)).length;
+  return split.map((words, own) => {
+    const kept = words.map(() => true);
+    const text = (): string => words.map((word, at) => (kept[at] ? word : kept[at - 1] === false ? "" : "…")).join("");
+    const describesAnother = (): boolean =>
+      split.some((other, place) => place !== own && words.every((word, at) => !kept[at] || other.includes(word)));
+    // The first word, and those after a slash, are how a reader finds a type, unless all labels have them.
+    const leads = (at: number): boolean =>
+      at === 0 || (words[at][0] === "/" && uses(words[at]) < Math.max(3, lines.length));
+    const order = [...words.keys()].sort(
+      (a, b) => Number(leads(a)) - Number(leads(b)) || uses(words[b]) - uses(words[a]) || b - a,
+    );
+    for (const at of order) {
+      if (textWidth(text(), size) <= width) break;
+      kept[at] = false;
+      kept[at] = !kept.includes(true) || describesAnother();
+    }
+    return text();
+  });
+}
+
 /** Labels of at most `width` pixels, on one line each. Those that differed still do. */
 export function shortened(labels: readonly string[], width: number, size = FONT_SIZE): string[] {
   const lines = labels.map((label) => label.replace(/\s+/g, " "));
+  if (widest(lines, size) <= width) return lines;
+  const brief = withoutCommonWords(lines, width, size);
   for (const head of [0.45, 0.7, 0.2, 1, 0]) {
-    const short = lines.map((line) => cut(line, width, head, size));
+    const short = brief.map((line) => cut(line, width, head, size));
     if (new Set(short).size === new Set(lines).size) return short;
   }
   return lines.map((line, place) => cut(`${place + 1}. ${line}`, width, 0.55, size));

@@ -85,7 +85,7 @@ export function drawLines(canvas: Canvas, lines: Lines): Drawing {
       x: { ticks: Math.max(3, Math.floor((canvas.width - marginRight) / 90)), ...lines.x },
       y: { grid: true, ...lines.y },
       marks: [
-        series.map((each) => bandMark(each, banded > 3 ? 0.1 : 0.16)),
+        series.map((each) => bandMark(each, banded > 3 ? 0.1 : 0.13)),
         series.map(({ values, colour, minor }) => [
           kind === "apart"
             ? undefined

@@ -5,7 +5,7 @@ import { blankFrame, SELECTED } from "./frame.js";
 import { shortened, textWidth, widest } from "./labels.js";
 import type { Legend } from "./legend.js";
 
-const MOST_LABEL_WIDTH = 300;
+const MOST_LABEL_WIDTH = 260;
 const SLANT = 50;
 const [COS, SIN] = [Math.cos((SLANT * Math.PI) / 180), Math.sin((SLANT * Math.PI) / 180)];
 
@@ -52,9 +52,9 @@ function layOut({ rows, columns, cells }: Matrix, available: number) {
     ) + 5;
   const least = count <= 12 ? Math.max(textRoom, 24) : 18;
   const cellWidthWith = (right: number): number =>
-    Math.floor(Math.max(least, Math.min(120, (available - left - right) / count)));
+    Math.floor(Math.max(least, Math.min(150, (available - left - right) / count)));
   const upright = widest(columns.labels) + 8 <= cellWidthWith(2);
-  const columnLabels = upright ? columns.labels : shortened(columns.labels, Math.min(room, 230));
+  const columnLabels = upright ? columns.labels : shortened(columns.labels, room);
   // Slanted labels lean out over the right edge.
   const overhang = (cell: number): number =>
     Math.max(

@@ -57,7 +57,12 @@ function scaleOf({ measure, readings }: Readings): Plot.ScaleOptions {
   if (isShare(measure)) return SHARE_SCALE;
   const ends = readings.flatMap(({ estimate }) => errorEnds(measure, estimate));
   const [low, high] = [ends.reduce((a, b) => Math.min(a, b), 0), ends.reduce((a, b) => Math.max(a, b), 0)];
-  return { domain: [low, high > low ? high : 1], ticks: 4, tickFormat: (value: number) => decimal(value, 6) };
+  return {
+    domain: [low, high > low ? high : 1],
+    nice: true,
+    ticks: 4,
+    tickFormat: (value: number) => decimal(value, 6),
+  };
 }
 
 function dataOf({ measure, kind, conditions }: Readings, readings: readonly Reading[]): Value[][] {

@@ -273,6 +273,7 @@ export function phaseMap(view: SweepView): Figure {
       "The type that ends largest on the estimated payoffs.",
       slice.lead.length > 0 && "It is faded where the tables drawn from the evidence do not bear it out.",
       sliceText(view),
+      view.held && axes.length > 1 && !slice.scattered && "Dots mark the points that this file can open.",
     ),
     wide: true,
     draw: (canvas) => draw(canvas, view, paints()),

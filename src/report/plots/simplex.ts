@@ -50,7 +50,8 @@ function markRestPoints(
 }
 
 function basinKeys(tiles: readonly BasinTile[], names: string[], colours: string[]): Key[] {
-  const part = (test: (tile: BasinTile) => boolean): number => tiles.filter(test).length / tiles.length;
+  const part = (test: (tile: BasinTile) => boolean): number =>
+    tiles.reduce((sum, tile) => sum + (test(tile) ? tile.area : 0), 0);
   const attractors = [...new Set(tiles.flatMap(({ attractor }) => attractor ?? []))];
   const keys = attractors.map((point) => ({
     about: `ends at ${mixtureText(point.shares, names)}`,
@@ -63,11 +64,11 @@ function basinKeys(tiles: readonly BasinTile[], names: string[], colours: string
   keys.push(
     {
       about: "ends on a continuum, shaded by the mix",
-      share: drifting.length / tiles.length,
+      share: part(({ end, attractor }) => end !== undefined && !attractor),
       colour: shade,
       opacity: BASIN_OPACITY,
     },
-    { about: "keeps moving", share: part(({ end }) => !end), colour: GREY, opacity: 0.08 },
+    { about: "has not settled when the search stops", share: part(({ end }) => !end), colour: GREY, opacity: 0.08 },
   );
   return keys
     .filter(({ share }) => share > 0)
@@ -96,9 +97,15 @@ export function simplexFigure(cast: Cast, table: PayoffTable, trio: readonly num
     ),
     wide: true,
     data: () => [
-      ["kind", ...names, "stability", ...names.map((name) => `${name} at the end`)],
-      ...restPoints.map(({ shares, stability }) => ["rest point", ...shares, stability, ...shares]),
-      ...tiles().map(({ start, end }) => ["start", ...start, undefined, ...(end ?? names.map(() => undefined))]),
+      ["kind", ...names, "stability", "area", ...names.map((name) => `${name} at the end`)],
+      ...restPoints.map(({ shares, stability }) => ["rest point", ...shares, stability, undefined, ...shares]),
+      ...tiles().map(({ start, area, end }) => [
+        "start",
+        ...start,
+        undefined,
+        area,
+        ...(end ?? names.map(() => undefined)),
+      ]),
     ],
     draw(canvas) {
       const side = Math.min(500, canvas.width - 32);

@@ -6,7 +6,7 @@ import { rounded } from "../markup.js";
 import { type Cast, foremost, seriesOf } from "../population.js";
 import { sameTypes } from "../sweep/finding.js";
 import { count, decimal, percent } from "../words/numbers.js";
-import { typeColours } from "./colour.js";
+import { otherColours } from "./colour.js";
 import { captionOf, type Figure, type Value } from "./figure.js";
 import { blankFrame, SHARE_SCALE } from "./frame.js";
 import { shortened } from "./labels.js";
@@ -15,7 +15,7 @@ import { suffixes } from "./sweep-view.js";
 
 const MOST_LINES = 60;
 const MOST_NAMED = 12;
-const MOST_BANDS = 3;
+
 const MOST_PANELS = 30;
 
 export interface TimeView {
@@ -66,7 +66,7 @@ function seriesIn({ cast, population, trajectory, bands, by }: TimeView): Series
     groups.set(key, group);
     group.members.push(type);
   }
-  const fresh = typeColours([...groups.values()].map((_, at) => ({ name: String(at), source: "table", factors: {} })));
+  const fresh = otherColours(groups.size);
   return [...groups.values()].map(({ label, members, grouped }, place) => {
     const parts = members.map((type) => seriesOf(trajectory, type));
     const own = (shares: Float64Array): number[] => seriesOf({ times: bands?.times ?? shares, shares }, members[0]);
@@ -113,7 +113,8 @@ function overlaid(view: TimeView, all: Series[]): Figure {
   const suffix = suffixes(cast, population);
   const drawn = highest(all, MOST_LINES, reach);
   const named = highest(drawn, MOST_NAMED, reach);
-  const banded = highest(named, MOST_BANDS, last).filter(({ band }) => band);
+  // Wide bands on one frame hide each other, so only the largest share has its own here.
+  const banded = highest(named, 1, last).filter(({ band }) => band);
   const series = drawn.map((each) => ({
     ...each,
     minor: !named.includes(each),
@@ -124,7 +125,7 @@ function overlaid(view: TimeView, all: Series[]): Figure {
     title: `Shares over time${by ? `, by ${by}` : ""}${suffix.title}`,
     caption: captionOf(
       banded.length > 0 &&
-        `Lines follow the estimated payoffs. Bands hold 90% of the draws${banded.length < all.length ? `, for the ${banded.length} that end largest` : ""}.`,
+        `Lines follow the estimated payoffs. The band holds 90% of the draws for ${banded[0].label}.`,
       bands && banded.length === 0 && "This snapshot has bands for single types only.",
       named.length < all.length && `The ${named.length} that rise highest are named, of ${count(all.length)}.`,
       drawn.length < all.length && `Only ${drawn.length} are drawn.`,
@@ -144,7 +145,7 @@ function overlaid(view: TimeView, all: Series[]): Figure {
   };
 }
 
-/** Many bands on one frame hide each other, so each also gets a small frame of its own. */
+/** A small frame for each share and its band. */
 function panels(view: TimeView, all: Series[]): Figure {
   const { cast, population, trajectory } = view;
   const suffix = suffixes(cast, population);
@@ -197,6 +198,6 @@ function panels(view: TimeView, all: Series[]): Figure {
 
 export function trajectoryFigures(view: TimeView): Figure[] {
   const series = seriesIn(view);
-  const crowded = series.filter(({ band }) => band).length > MOST_BANDS;
+  const crowded = series.filter(({ band }) => band).length > 2;
   return crowded ? [overlaid(view, series), panels(view, series)] : [overlaid(view, series)];
 }

@@ -1,6 +1,7 @@
 // The overall measures of types and groups at an even sample of a sweep's points.
 import type { Estimates } from "../../analysis/measures.js";
 import type { Snapshot } from "../../snapshot/format.js";
+import { hasMixedGroups } from "../words/measures.js";
 import { indicesOf, type Lattice, latticeOf, sizesOf } from "./lattice.js";
 import { plainValue } from "./sample.js";
 
@@ -26,6 +27,8 @@ export interface MeasuredSweep {
   points: MeasuredPoint[];
   /** Whether, at any of them, rounds count by their chance of being reached. */
   weighted: boolean;
+  /** Whose measures tell the story: groups where any is mixed, else types. */
+  kind: "type" | "group";
 }
 
 export async function measuredSweep(snapshot: Snapshot): Promise<MeasuredSweep | undefined> {
@@ -46,5 +49,5 @@ export async function measuredSweep(snapshot: Snapshot): Promise<MeasuredSweep |
     const values = manifest.sweep.axes.map(({ key }) => plainValue(params[key]));
     points.push({ index, values, types: overall(measures.types), groups: overall(measures.groups) });
   }
-  return { lattice, points, weighted };
+  return { lattice, points, weighted, kind: first && hasMixedGroups(first) ? "group" : "type" };
 }

@@ -31,7 +31,7 @@ export interface Answer {
   rows: AnswerRow[];
 }
 
-export function isMonotonic(values: readonly unknown[]): values is number[] {
+function isMonotonic(values: readonly unknown[]): values is number[] {
   if (!values.every((value) => typeof value === "number")) return false;
   const rising = values[0] < values[values.length - 1];
   return values.every((value, at) => at === 0 || (rising ? value > values[at - 1] : value < values[at - 1]));
@@ -39,15 +39,15 @@ export function isMonotonic(values: readonly unknown[]): values is number[] {
 
 /** The values between two positions of an axis: a range when they are numbers in order, else a list. */
 function valuesText(values: readonly unknown[], from: number, to: number): string {
-  const between = values.slice(from, to + 1);
-  if (between.length > 1 && isMonotonic(values)) return `${valueText(values[from])} to ${valueText(values[to])}`;
-  return listed(between.slice(0, 100).map(valueText), between.length > 100 ? 100 : 6);
+  if (to > from && isMonotonic(values)) return `${valueText(values[from])} to ${valueText(values[to])}`;
+  return listed(values.slice(from, to + 1).map(valueText), 6);
 }
 
 function stretchText({ sweep }: Manifest, { along }: Stretches, { start, end }: Stretch): string {
   const parts = start.map((position, axis) =>
     valuesText(sweep.axes[axis].values ?? [], position, axis === along ? end : position),
   );
+  if (parts.length === 0) return "every replicate";
   return parts.length === 1 ? parts[0] : parts.map((part, axis) => `${sweep.axes[axis].key} ${part}`).join(", ");
 }
 
@@ -120,12 +120,12 @@ function inOrder(manifest: Manifest, { stretches }: Overview, names: string[]): 
     else parts.push({ from: start[0], to: end, what });
   }
   if (parts.length > 5) return undefined;
-  return listed(
-    parts.map(
+  return parts
+    .map(
       ({ from, to, what }, place) =>
         `${what} at ${place === 0 ? `${axis.key} ` : ""}${valuesText(axis.values ?? [], from, to)}`,
-    ),
-  );
+    )
+    .join("; ");
 }
 
 /** "a takes over at 60% of the 1,000 points, b at 30% and nobody at 10%". */
@@ -136,11 +136,9 @@ function byShare({ regions, finished }: Overview, names: string[]): string {
   if (takeovers.length > 3) parts.push({ who: "others take over", points: pointsOf(takeovers.slice(3)) });
   if (nobody > 0) parts.push({ who: "nobody has taken over", points: nobody });
   if (parts.length === 1) return `${parts[0].who} at all ${count(finished)} points`;
-  return listed(
-    parts.map(
-      ({ who, points }, place) => `${who} at ${count(points)}${place > 0 ? "" : ` of ${count(finished)} points`}`,
-    ),
-  );
+  return parts
+    .map(({ who, points }, place) => `${who} at ${count(points)}${place > 0 ? "" : ` of ${count(finished)} points`}`)
+    .join("; ");
 }
 
 export function answerOf(manifest: Manifest, overview: Overview): Answer {

@@ -11,7 +11,7 @@ export const OUTCOME_WORDS: Record<Outcome, string> = {
   coexistence: "types coexist",
   neutral: "types tie with equal fitness",
   cycle: "shares cycle",
-  unsettled: "shares are still changing",
+  unsettled: "shares have not settled",
 };
 
 export function namesOf(types: readonly number[], names: readonly string[], most?: number): string {
@@ -48,7 +48,7 @@ export function outcomeText({ outcome, members, leaders, shares }: Finding, name
     case "cycle":
       return `nobody takes over: the shares of ${namesOf(members, names)} cycle`;
     case "unsettled":
-      return `nobody has taken over: shares are still changing, with ${withShares(leaders)} ahead`;
+      return `nobody has taken over: shares have not settled, with ${withShares(leaders)} ahead`;
   }
 }
 
@@ -80,6 +80,7 @@ export function verdictCountsText({ agree, differ, tie, undecided }: VerdictCoun
   const parts = Object.entries({ decided: agree, "decided for another type": differ, "a tie": tie, undecided });
   const found = parts.filter(([, points]) => points > 0);
   if (found.length === 0) return undefined;
+  if (found.length === 1 && found[0][1] > 1) return `${found[0][0]} at all ${count(found[0][1])} points`;
   return listed(
     found.map(
       ([words, points], place) => `${words} at ${count(points)}${place > 0 ? "" : points > 1 ? " points" : " point"}`,

@@ -5,6 +5,8 @@ import type { Measured, MeasuredSweep } from "../sweep/measured.js";
 import { count, decimal, percent } from "./numbers.js";
 import { heading, valueText } from "./phrases.js";
 
+const MOST_SWEPT_MEASURES = 3;
+
 export type MeasureName = keyof Estimates;
 
 /** Whether each measure is a share, the most telling ones first. */
@@ -43,8 +45,13 @@ export function estimateText(measure: MeasureName, estimate: Estimate | undefine
 export const MEASURE_NOTE =
   "± is one standard error, with the match as the unit. None is shown for one match, or where all agree.";
 
-function tableOf(title: string, labels: string[], rows: (Measured & { labels: string[] })[]): PlainTable[] {
-  const names = measuresIn(rows);
+function tableOf(
+  title: string,
+  labels: string[],
+  rows: (Measured & { labels: string[] })[],
+  most?: number,
+): PlainTable[] {
+  const names = measuresIn(rows).slice(0, most);
   if (names.length === 0) return [];
   return [
     {
@@ -82,25 +89,30 @@ export function measureTables(summary: MeasureSummary, most: number): PlainTable
   });
 }
 
-/** Each type's measures at as many of a sweep's points as fit in `most` rows. */
-export function sweepMeasureTables({ points }: MeasuredSweep, keys: string[], all: number, most: number): PlainTable[] {
-  const every = Math.ceil((points.length * (points[0]?.types.length ?? 1)) / most);
+/** The main measures at as many of a sweep's points as fit in `most` rows. */
+export function sweepMeasureTables(
+  { points, kind }: MeasuredSweep,
+  keys: string[],
+  all: number,
+  most: number,
+): PlainTable[] {
+  const every = Math.ceil((points.length * (points[0]?.[`${kind}s`].length || 1)) / most);
   const shown = points.filter((_, place) => place % every === 0);
-  const rows = shown.flatMap(({ values, types }) =>
-    types.map((type, place) => ({
+  const rows = shown.flatMap(({ values, [`${kind}s` as const]: units }) =>
+    units.map((type, place) => ({
       ...type,
       labels: [...values.map((value) => (place > 0 ? "" : valueText(value))), type.name],
     })),
   );
-  const title = `Measures by type${shown.length < all ? `, at ${count(shown.length)} of ${count(all)} points` : ""}`;
-  return tableOf(title, [...keys, "Type"], rows);
+  const title = `Measures by ${kind}${shown.length < all ? `, at ${count(shown.length)} of ${count(all)} points` : ""}`;
+  return tableOf(title, [...keys, heading(kind)], rows, MOST_SWEPT_MEASURES);
 }
 
 /** "Cooperation ranges from 13% (a) to 98% (b)." */
-export function measureSentence({ points }: MeasuredSweep, keys: string[], all: number): string | undefined {
+export function measureSentence({ points, kind }: MeasuredSweep, keys: string[], all: number): string | undefined {
   const [measure] = measuresIn(points.flatMap(({ types }) => types));
-  const found = points.flatMap(({ values, types }) =>
-    types.flatMap(({ name, measures }) => {
+  const found = points.flatMap(({ values, [`${kind}s` as const]: units }) =>
+    units.flatMap(({ name, measures }) => {
       const where = keys.map((key, axis) => `, ${key} = ${valueText(values[axis])}`).join("");
       const mean = measures[measure]?.mean;
       return mean === undefined ? [] : [{ mean, who: name + where }];

@@ -9,7 +9,7 @@ export function listed(items: readonly string[], most = 5): string {
 
 /** A swept value of any shape, in a few characters. */
 export function valueText(value: unknown): string {
-  if (typeof value === "number") return decimal(value, 8);
+  if (typeof value === "number") return String(value).length <= 10 ? String(value) : decimal(value, 6);
   if (value === null || typeof value !== "object") return String(value);
   if (Array.isArray(value)) return `[${value.map(valueText).join(", ")}]`;
   const members = Object.entries(value).map(([key, member]) => `${key}: ${valueText(member)}`);
