@@ -11,7 +11,7 @@ export interface GroupSum {
   errors?: Float64Array;
   /** What the payoffs move with: bins, then after all the bins the blocks of samples. */
   terms: Int32Array;
-  /** [term][type]: the change for each unit of a bin's chance, or for a standard normal number for a block. */
+  /** [type][term]: the change for each unit of a bin's chance, or for a standard normal number for a block. */
   slopes: Float32Array;
 }
 
@@ -107,10 +107,10 @@ export function sumGroup(seated: readonly Chooser[], present: readonly number[],
   );
 
   const terms: number[] = [];
-  const slopes: number[] = [];
+  const slopes = present.map((): number[] => []);
   function addTerm(term: number, scale: number, from: ArrayLike<number>): void {
     terms.push(term);
-    for (let k = 0; k < width; k++) slopes.push(scale * (meanOf(term, k) - from[k]));
+    for (let k = 0; k < width; k++) slopes[k].push(scale * (meanOf(term, k) - from[k]));
   }
 
   const switches = benches.some(({ first }) => seated[first].unseen.length > 0) ? (joint === 1 ? 1 : SWITCHES) : 0;
@@ -142,5 +142,5 @@ export function sumGroup(seated: readonly Chooser[], present: readonly number[],
     for (const term of ofBlocks) addTerm(term, scale, payoffs);
     errors = payoffs.map((mean, k) => scale * Math.hypot(...ofBlocks.map((term) => meanOf(term, k) - mean)));
   }
-  return { payoffs, errors, terms: Int32Array.from(terms), slopes: Float32Array.from(slopes) };
+  return { payoffs, errors, terms: Int32Array.from(terms), slopes: Float32Array.from(slopes.flat()) };
 }

@@ -9,7 +9,7 @@ import type { Roster } from "../scripted/roster.js";
 import { simulationNote } from "../source.js";
 import type { Behaviour, Behaviours } from "./behaviour.js";
 import { BLOCKS, choosersOf } from "./choosers.js";
-import { roundsToSum, sumGroup } from "./group-sum.js";
+import { type GroupSum, roundsToSum, sumGroup } from "./group-sum.js";
 
 /** The samples of a cell, which are as many as keep the whole table to about `TABLE_MOVES`. */
 const SAMPLES = { least: 1024, most: 65_536 };
@@ -69,22 +69,32 @@ export function reweighted(roster: Roster, behaviours: Behaviours, seed: number,
     drawer(drawSeed) {
       const random = stream(drawSeed, "blocks");
       const shifts = new Float64Array(choosers.bins + BLOCKS);
+      const gathered = shifts.slice();
       return (drawn) => {
         shifts.set(choosers.shifts(drawn));
         // Cells share their samples, so they share these numbers too, and their errors stay correlated.
         for (let block = 0; block < BLOCKS; block++) shifts[choosers.bins + block] = normal(random);
         const payoffs = estimate.payoffs.slice();
-        for (const { places, terms, slopes, share } of parts) {
-          const width = places.length;
-          for (let k = 0; k < width; k++) {
-            let change = 0;
-            for (let term = 0; term < terms.length; term++) change += shifts[terms[term]] * slopes[term * width + k];
-            payoffs[places[k]] += share * change;
-          }
-        }
+        for (const part of parts) shift(payoffs, part, shifts, gathered);
         for (let i = 0; i < payoffs.length; i++) payoffs[i] = Math.min(most, Math.max(least, payoffs[i]));
         return { ...estimate, payoffs };
       };
     },
   };
+}
+
+/** Moves one casting's payoffs along their slopes. `gathered` is room for the shifts of its own terms. */
+function shift(
+  payoffs: Float64Array,
+  { places, terms, slopes, share }: Pick<GroupSum, "terms" | "slopes"> & { places: number[]; share: number },
+  shifts: Float64Array,
+  gathered: Float64Array,
+): void {
+  const count = terms.length;
+  for (let term = 0; term < count; term++) gathered[term] = shifts[terms[term]];
+  for (let k = 0, at = 0; k < places.length; k++) {
+    let change = 0;
+    for (let term = 0; term < count; term++) change += gathered[term] * slopes[at++];
+    payoffs[places[k]] += share * change;
+  }
 }
