@@ -1,0 +1,253 @@
+// The explorer in real Chromium.
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import type { Browser } from "playwright-core";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
+import { launchChromium, settled } from "../../scripts/chromium.mjs";
+import { figuresOf } from "../../src/report/figures.js";
+import { serveSnapshot, type Viewer } from "../../src/report/server.js";
+import type { Snapshot } from "../../src/snapshot/format.js";
+import { detailOf } from "../../src/study/detail.js";
+import { scenarioFile, scratch, startDeme } from "../helpers/cli.js";
+import { mockServer, startMockServer } from "../helpers/mock-server.js";
+import { HOSTILE, snapshotOf, upTo } from "./helpers.js";
+
+const UNREADABLE = `No idea. ${HOSTILE}`;
+const live = (mock) => ({
+  game: { kind: "prisoners-dilemma" },
+  horizon: { rounds: 2 },
+  models: { m: mock.openai },
+  prompt: { labels: ["Push", "Pull"], counterbalance: false },
+  matches: 2,
+  draws: 40,
+});
+const reportOf = ({ dir }) => pathToFileURL(join(dir, "report.html")).href;
+
+let dir: string;
+let browser: Browser;
+let snapshot: Snapshot;
+let viewer: Viewer;
+
+beforeAll(async () => {
+  dir = mkdtempSync(join(tmpdir(), "deme-"));
+  // Every first attempt is unreadable, and every second one cooperates.
+  const mock = await startMockServer(({ body }) =>
+    body.messages.some(({ content }) => content === UNREADABLE)
+      ? { text: `${HOSTILE}\nAnswer: [Push]`, trace: "Pondering." }
+      : UNREADABLE,
+  );
+  snapshot = await snapshotOf(dir, {
+    name: "live",
+    ...live(mock),
+    types: [{ name: HOSTILE, reasoning: "cot" }, { strategy: ["always-defect", "tit-for-tat"] }],
+    sweep: { "evolve.time": [1, 10, 100], "game.T": [9, 12] },
+  }).finally(() => mock.close());
+  viewer = await serveSnapshot(snapshot.dir, 0, detailOf);
+  browser = await launchChromium();
+});
+
+afterAll(async () => {
+  await browser?.close();
+  await viewer?.close();
+  rmSync(dir, { recursive: true, force: true });
+});
+
+/** Opens a page, and fails the test if it logs an error or asks for anything from elsewhere. */
+async function open(url, options = {}) {
+  const page = await browser.newPage(options);
+  page.setDefaultTimeout(120_000);
+  const own = url.split("#")[0];
+  const faults = [];
+  page.on("console", (message) => ["error", "warning"].includes(message.type()) && faults.push(message.text()));
+  page.on("pageerror", (error) => faults.push(error.message));
+  await page.route(
+    ({ href }) => !href.startsWith(own),
+    (route) => {
+      faults.push(route.request().url());
+      return route.abort();
+    },
+  );
+  onTestFinished(async () => {
+    faults.push(...(await page.getByRole("alert").allTextContents()));
+    await page.close();
+    expect(faults).toEqual([]);
+  });
+  await page.goto(url);
+  await settled(page);
+  return page;
+}
+
+const figure = (page, name) => page.locator(`[data-figure="${name}"] svg`);
+const title = (page) => page.locator("#population h2").textContent();
+
+async function press(page, ...keys) {
+  for (const key of keys) await page.keyboard.press(key);
+  await settled(page);
+}
+
+describe.each([
+  ["from disk", () => reportOf(snapshot)],
+  ["under deme view", () => viewer.url],
+])("%s", (_, address) => {
+  test("clicks lead from the phase map to a raw reply, and hostile text stays text", async () => {
+    const page = await open(address());
+    const map = await figure(page, "phase-map").boundingBox();
+    await figure(page, "phase-map").click({ position: { x: map.width - 40, y: 40 } });
+    await settled(page);
+    expect(await title(page)).toBe("The population at evolve.time = 100, game.T = 12");
+
+    // A cooperator earns 0 against always-defect, and no other cell does.
+    await figure(page, "payoffs").getByText("0", { exact: true }).first().click({ force: true });
+    await settled(page);
+    expect(await page.locator("#matches h2").textContent()).toBe(`Matches of ${HOSTILE} + always-defect`);
+    await page.getByRole("button", { name: "Match 1" }).click();
+    await page.locator(".replies > summary").first().click();
+    const [invalid, valid] = [page.locator(".call.invalid"), page.locator(".call:not(.invalid)")];
+    expect(await invalid.locator(".reply").textContent()).toBe(UNREADABLE);
+    expect(await invalid.locator(".badge").textContent()).toBe("invalid");
+    expect(await valid.locator(".reply").textContent()).toBe(`${HOSTILE}\nAnswer: [Push]`);
+    expect(await valid.textContent()).toContain("Pondering.");
+    await invalid.getByText("Prompt").click();
+    await invalid.locator(".prompt pre").first().waitFor();
+    expect(await invalid.locator(".prompt").textContent()).toMatch(/\b12\b/);
+
+    expect(await page.locator("img").count()).toBe(0);
+    expect(await page.evaluate(() => window.hacked)).toBeUndefined();
+    const again = await open(page.url());
+    expect(await title(again)).toBe(await title(page));
+    expect(await again.locator("#match h3").textContent()).toMatch(/match 1$/);
+  });
+});
+
+test("the keyboard reaches a match, a slider moves every view, and Back undoes a choice", async () => {
+  const page = await open(reportOf(snapshot));
+  await figure(page, "phase-map").focus();
+  await press(page, "ArrowRight", "ArrowUp", "Enter");
+  expect(await title(page)).toContain("evolve.time = 10, game.T = 12");
+  await press(page, "ArrowLeft", "Enter");
+  expect(await title(page)).toContain("evolve.time = 1, game.T = 12");
+  await page.goBack();
+  await vi.waitFor(async () => expect(await title(page)).toContain("evolve.time = 10,"), 60_000);
+
+  await page.getByRole("slider", { name: "game.T" }).focus();
+  await press(page, "ArrowLeft");
+  expect(await title(page)).toContain("evolve.time = 10, game.T = 9");
+  expect(await figure(page, "payoffs").getByText("9", { exact: true }).count()).toBeGreaterThan(0);
+
+  await figure(page, "payoffs").focus();
+  await press(page, "ArrowRight", "Enter");
+  await press(page, "Tab", "Tab", "Enter");
+  expect(await page.locator("#match h3").textContent()).toMatch(/always-defect: match 0$/);
+});
+
+test("menus choose the map's keys and the triangle's types, and a senseless address falls back", async () => {
+  const page = await open(`${reportOf(snapshot)}#point=99&trio=7,7&x=none&cell=-1&match=999&by=what`);
+  expect(await title(page)).toContain("evolve.time = 1, game.T = 9");
+  await page.getByRole("combobox", { name: "Across" }).selectOption("game.T");
+  await page.getByRole("combobox", { name: "Top" }).selectOption("tit-for-tat");
+  await settled(page);
+  expect(await figure(page, "sweep-shares").textContent()).toContain("game.T");
+  expect(page.url()).toContain("x=game.T&y=evolve.time&by=what&trio=2,1,0");
+});
+
+test("every figure downloads as the very files that an export writes, and they are well-formed", async () => {
+  const page = await open(`${reportOf(snapshot)}#point=3`, { colorScheme: "dark" });
+  const exported = await figuresOf(snapshot, detailOf(snapshot), 3);
+  const shown = await page.locator("figure").evaluateAll((all) => all.map(({ dataset }) => dataset.figure));
+  expect(shown).toEqual(exported.map(({ name }) => name));
+  // Chromium's engine and Node's may differ in the last bit of a power or a logarithm.
+  const toTenDigits = (csv) => csv.replace(/\d+\.\d{10,}/g, (number) => Number(number).toPrecision(10));
+  for (const { name, svg, csv } of exported) {
+    const saved = async (kind) => {
+      const button = page.locator(`[data-figure="${name}"]`).getByText(kind, { exact: true });
+      const [download] = await Promise.all([page.waitForEvent("download"), button.click({ delay: 120 })]);
+      return readFileSync(await download.path(), "utf8");
+    };
+    expect(await saved("SVG"), name).toBe(svg);
+    expect(toTenDigits(await saved("CSV")), name).toBe(toTenDigits(csv));
+    const root = await page.evaluate((text) => {
+      const parsed = new DOMParser().parseFromString(text, "image/svg+xml");
+      return parsed.querySelector("parsererror")?.textContent ?? parsed.documentElement.namespaceURI;
+    }, svg);
+    expect(root, name).toBe("http://www.w3.org/2000/svg");
+  }
+});
+
+/** Text that leaves its figure, and level texts that run into each other. */
+function crowding() {
+  return [...document.querySelectorAll("figure svg")].flatMap((svg) => {
+    const frame = svg.getBoundingClientRect();
+    const texts = [...svg.querySelectorAll("text")].filter(({ textContent }) => textContent !== "");
+    const all = texts.map((text) => ({
+      text: text.textContent,
+      box: text.getBoundingClientRect(),
+      level: text.getCTM().b === 0,
+    }));
+    const outside = ({ box }) =>
+      box.left < frame.left - 1 ||
+      box.right > frame.right + 1 ||
+      box.top < frame.top - 1 ||
+      box.bottom > frame.bottom + 1;
+    const meet = (a, b) => a.left < b.right - 1 && b.left < a.right - 1 && a.top < b.bottom - 3 && b.top < a.bottom - 3;
+    const level = all.filter(({ level }) => level);
+    const faults = [
+      ...all.filter(outside),
+      ...level.filter((one, at) => level.slice(at + 1).some(({ box }) => meet(one.box, box))),
+    ];
+    return faults.map(({ text }) => `${svg.closest("figure").dataset.figure}: ${text}`);
+  });
+}
+
+test.each([2, 9, 30])(
+  "nothing overlaps or is cut off with %i long names, in a wide or a narrow window",
+  async (count) => {
+    const seen = (type, state) => [(7 * type + 11 * state) % 41, 40];
+    const types = upTo(count).map((type) => ({
+      name: `A-Rather-Long-Model-Name-${Math.floor(type / 3)}-Instruct-20250219/${["direct", "cot", "scot"][type % 3]}/partners`,
+      profile: Object.fromEntries(["first", "cc", "cd", "dc", "dd"].map((state, at) => [state, seen(type, at)])),
+    }));
+    const made = await snapshotOf(scratch(), {
+      name: "crowded",
+      game: { kind: "prisoners-dilemma" },
+      horizon: { continuation: 0.9 },
+      types,
+      draws: 20,
+      sweep: { "horizon.continuation": [0.1, 0.5, 0.9] },
+    });
+    for (const width of [1280, 360]) {
+      const page = await open(`${reportOf(made)}#point=2`, { viewport: { width, height: 800 } });
+      expect(await page.locator("figure svg").count()).toBeGreaterThanOrEqual(10);
+      expect(await page.evaluate(crowding), `at ${width}`).toEqual([]);
+      expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(width);
+    }
+  },
+);
+
+test("deme view follows a run from before its first reply to its end", async () => {
+  let release = (_?: unknown) => {};
+  const released = new Promise((resolve) => (release = resolve));
+  const mock = await mockServer(() => released.then(() => "Answer: [Push]"));
+  const folder = scratch();
+  const scenario = { name: "slow", ...live(mock), types: [{ reasoning: "direct" }, { strategy: "always-defect" }] };
+  const { child, done } = startDeme([
+    "run",
+    scenarioFile(folder, scenario),
+    "--out",
+    join(folder, "out"),
+    "--workers",
+    1,
+  ]);
+  onTestFinished(() => void child.kill());
+  await vi.waitFor(() => expect(mock.requests).not.toHaveLength(0), 120_000);
+  const following = await serveSnapshot(join(folder, "out"), 0, detailOf);
+  onTestFinished(() => following.close());
+
+  const page = await open(following.url);
+  expect(await page.locator("#head").textContent()).toContain("has not finished: 0 of 1 point");
+  release();
+  expect(await done).toMatchObject({ code: 0 });
+  await page.getByRole("button", { name: "Match 0" }).first().waitFor();
+  expect(await page.locator("#head").textContent()).toMatch(/always-defect takes over/);
+});

@@ -1,0 +1,62 @@
+import { readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { gunzipSync } from "node:zlib";
+import { parseHTML } from "linkedom";
+import { expect, test } from "vitest";
+import { BUDGET } from "../../src/report/carry.js";
+import { writeReport } from "../../src/report/html.js";
+import { detailOf } from "../../src/study/detail.js";
+import { demeJson, repoPath, scratch } from "../helpers/cli.js";
+import { mockServer } from "../helpers/mock-server.js";
+import { HOSTILE, snapshotOf } from "./helpers.js";
+
+const pageAt = (path) => parseHTML(readFileSync(path, "utf8")).document;
+
+test("the default report is under 2 MB, and shows its answer and main figures without scripts", async () => {
+  const out = join(scratch(), "out");
+  await demeJson(["run", repoPath("scenarios/shadow-of-the-future.yaml"), "--out", out]);
+  const path = join(out, "report.html");
+  expect(statSync(path).size).toBeLessThan(2_000_000);
+  const page = pageAt(path);
+  expect(page.querySelector(".answer").textContent).toMatch(/deepseek\/cot takes over.*kimi\/scot takes over.*nobody/);
+  expect(page.querySelector(".support").textContent).toContain("9 fitted profiles");
+  for (const name of ["phase-map", "sweep-shares", "trajectory", "payoffs"]) {
+    expect(page.querySelector(`[data-figure="${name}"] svg`).textContent, name).toContain("deepseek/cot");
+  }
+  expect(page.querySelectorAll('script[id^="data-point-"]')).toHaveLength(18);
+  expect(page.querySelectorAll('[src], [href]:not([href^="#"]):not([href^="data:"])')).toHaveLength(0);
+});
+
+test("a report that cannot hold everything says what it holds, and has the first matches of every group", async () => {
+  const mock = await mockServer(() => `${HOSTILE}\nAnswer: [Push]`);
+  const snapshot = await snapshotOf(scratch(), {
+    name: "large",
+    game: { kind: "prisoners-dilemma" },
+    horizon: { rounds: 2 },
+    models: { m: mock.openai },
+    prompt: { labels: ["Push", "Pull"] },
+    types: [
+      { name: HOSTILE, reasoning: "direct" },
+      { name: "other", reasoning: "cot" },
+    ],
+    matches: 8,
+    draws: 0,
+    sweep: { "evolve.time": { from: 1, to: 50, steps: 50 } },
+  });
+  const whole = pageAt(join(snapshot.dir, "report.html"));
+  expect(whole.querySelector("#head").textContent).not.toContain("deme view");
+  expect(whole.querySelector('[data-figure="payoffs"] svg').textContent).toContain("</script>");
+  expect(whole.querySelectorAll("img")).toHaveLength(0);
+
+  const budget = { ...BUDGET, shares: 80, points: 5, matchBytes: 60_000 };
+  const part = pageAt(await writeReport(snapshot, detailOf(snapshot), budget));
+  const packed = part.querySelector('script[id^="data-matches-"]').textContent;
+  const matches = JSON.parse(gunzipSync(Buffer.from(packed, "base64")).toString());
+  expect(matches.length).toBeLessThan(24);
+  expect(matches.filter(({ match }) => match === 0)).toHaveLength(3);
+  expect(part.querySelectorAll('script[id^="data-point-"]')).toHaveLength(5);
+  expect(part.querySelector("#head .alert").textContent).toMatch(
+    new RegExp(`opens 5 of the 50 points.*holds ${matches.length} of the 24 matches.*deme view`),
+  );
+  expect(part.querySelector('[data-figure="phase-map"] figcaption').textContent).toContain("20 of its 50 points");
+});
