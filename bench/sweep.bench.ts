@@ -1,17 +1,16 @@
 // A million points of nine types, from a scenario file to the printed summary, each run in a process of its own.
-import { spawnSync } from "node:child_process";
 import { mkdtempSync, readdirSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
 import { evolveAll } from "../src/dynamics/evolve.js";
 import { openStudy } from "../src/study/open.js";
 import { evolutionOf } from "../src/study/points.js";
 import { sourceOf } from "../src/study/tables.js";
+import { packagePath } from "../src/support/package.js";
+import { measureCommand } from "./command.js";
 import { against, duration, figure, printTable } from "./measure.js";
 
-const path = (relative: string): string => fileURLToPath(new URL(`../${relative}`, import.meta.url));
-const SCENARIO = path("scenarios/shadow-of-the-future.yaml");
+const SCENARIO = packagePath("scenarios/shadow-of-the-future.yaml");
 const POINTS = 1_000_000;
 const BATCH = 1_000;
 
@@ -24,23 +23,13 @@ function overrides(points: number): [string, unknown][] {
   return Object.entries({ draws: 0, sweep });
 }
 
-const REPORT_MEMORY = `data:text/javascript,import { isMainThread } from "node:worker_threads";
-  if (isMainThread) process.on("exit", () => console.error("peak", process.resourceUsage().maxRSS));`;
-
 function wholeRun(points: number, workers: number): { seconds: number; megabytes: number; disk: number } {
   const out = mkdtempSync(join(tmpdir(), "deme-bench-"));
   const flags = overrides(points).flatMap(([key, value]) => ["--set", `${key}=${JSON.stringify(value)}`]);
-  const command = [path("dist/cli/main.js"), "run", SCENARIO, "--out", out, "--workers", String(workers), ...flags];
   try {
-    const start = performance.now();
-    const { status, stderr } = spawnSync(process.execPath, ["--import", REPORT_MEMORY, ...command], {
-      encoding: "utf8",
-    });
-    const seconds = (performance.now() - start) / 1000;
-    if (status !== 0) throw new Error(stderr);
+    const measured = measureCommand(["run", SCENARIO, "--out", out, "--workers", String(workers), ...flags]);
     const files = readdirSync(out, { recursive: true, encoding: "utf8" });
-    const disk = files.reduce((sum, file) => sum + statSync(join(out, file)).size, 0) / 1e6;
-    return { seconds, megabytes: (Number(stderr.match(/peak (\d+)/)?.[1]) * 1024) / 1e6, disk };
+    return { ...measured, disk: files.reduce((sum, file) => sum + statSync(join(out, file)).size, 0) / 1e6 };
   } finally {
     rmSync(out, { recursive: true });
   }

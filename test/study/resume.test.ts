@@ -81,7 +81,7 @@ test("a folder that is not a snapshot is refused untouched", async () => {
 });
 
 test("a second run is refused while the first lives, and Ctrl-C says how to go on", async () => {
-  let release;
+  let release = () => {};
   const gate = new Promise((resolve) => (release = resolve));
   const mock = await mockServer(() => gate.then(() => "Answer: [Push]"));
   const dir = scratch();
