@@ -2,7 +2,7 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import type { RootDatabase } from "lmdb";
-import { DemeError, InputError, messageOf, StoppedError } from "../support/errors.js";
+import { InputError, messageOf, StoppedError } from "../support/errors.js";
 
 const FORMAT_VERSION = 1;
 const FORMAT_KEY = "format";
@@ -70,8 +70,7 @@ export async function openDatabase(dir: string, what: string, readOnly = false):
         .catch(async (error: Error & { commitError?: Promise<never> }) => {
           hasFailed = true;
           const cause = messageOf((await error.commitError?.catch((reason: unknown) => reason)) ?? error);
-          const Stop = /no space|quota|too large/i.test(cause) ? StoppedError : DemeError;
-          throw new Stop(`Cannot write to the ${what} in ${dir}: ${cause}.`);
+          throw new StoppedError(`Cannot write to the ${what} in ${dir}: ${cause}. Is the disk full?`);
         }),
     // After a failed commit, closing would wait for a flush that never comes.
     close: async () => (hasFailed ? undefined : root.close()),

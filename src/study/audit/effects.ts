@@ -2,9 +2,10 @@
 // they are shown, and the seat. Only first-round decisions count, since they have no history and are independent.
 import { adjust } from "../../analysis/stats/correction.js";
 import { testDifference } from "../../analysis/stats/difference.js";
-import { sampleOf } from "../../analysis/stats/sample.js";
+import { type Sample, sampleOf } from "../../analysis/stats/sample.js";
 import { choicesOf } from "../../games/decisions.js";
 import type { Game } from "../../games/game.js";
+import { fisherExact } from "../../math/fisher.js";
 import type { Call, MatchRecord } from "../../play/record.js";
 
 export const ALPHA = 0.05;
@@ -19,7 +20,7 @@ export interface Effect {
   levels: { level: string; decisions: number; mean: number }[];
   /** The highest mean less the lowest. */
   difference: number;
-  /** Corrected for every comparison in the audit, by Holm's method. Null where nothing varied. */
+  /** Corrected for every comparison in the audit, by Holm's method. Null for numbers that did not vary. */
   p: number | null;
 }
 
@@ -62,6 +63,11 @@ export function observe(observations: Observations, game: Game, record: MatchRec
   }
 }
 
+/** Exact, since an audit often has only a handful of decisions a level. */
+function compareShares(a: Sample, b: Sample): number {
+  return fisherExact(Math.round(a.mean * a.rows), a.rows, Math.round(b.mean * b.rows), b.rows);
+}
+
 export function effectsOf(observations: Observations): Effect[] {
   const varied = [...observations.values()].filter(({ levels }) => levels.size > 1);
   const effects = varied.map(({ subject, levels }): Effect => {
@@ -73,7 +79,7 @@ export function effectsOf(observations: Observations): Effect[] {
       }));
     const ranked = samples.map(({ sample }) => sample).sort((a, b) => a.mean - b.mean);
     const [lowest, highest] = [ranked[0], ranked[ranked.length - 1]];
-    const { p } = testDifference(highest, lowest, ALPHA);
+    const p = subject.isShare ? compareShares(highest, lowest) : testDifference(highest, lowest, ALPHA).p;
     // The widest gap was picked from among all the pairs.
     const pairs = (samples.length * (samples.length - 1)) / 2;
     return {

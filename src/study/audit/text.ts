@@ -39,7 +39,9 @@ function effectLines({ effects }: Audit, style: Style): string[] {
   const found = effects.filter(isPlain);
   const tally = `${count(found.length)} of ${counted(effects.length, "comparison")} of first-round decisions`;
   const lead = `${tally} show an effect, at ${percent(ALPHA)} after Holm's correction.`;
-  const [widest] = effects.filter(({ difference }) => difference > 0).sort((a, b) => (a.p ?? 1) - (b.p ?? 1));
+  const [widest] = effects
+    .filter(({ difference }) => difference > 0)
+    .sort((a, b) => (a.p ?? 1) - (b.p ?? 1) || b.difference - a.difference);
   if (found.length > 0 || !widest) return [...paragraph(lead, style), ...bullets(found.map(effectText), style)];
   return [
     ...paragraph(`${lead} Few decisions can hide one. The nearest:`, style),
