@@ -1,14 +1,13 @@
 // The replicator's kernel against the plain version on one thread, and what a job costs through the front.
 import { evolveAll } from "../src/dynamics/evolve.js";
 import { evolveSchema } from "../src/dynamics/registry.js";
-import { endsOf } from "../src/dynamics/replicator/ends.js";
 import { logsOf, sharesOf } from "../src/dynamics/replicator/field.js";
 import { followPlain } from "../src/dynamics/replicator/plain.js";
 import { systemOf } from "../src/dynamics/replicator/system.js";
 import { normal, stream } from "../src/math/random.js";
 import { rowsOf } from "../src/table/table.js";
 import { against, bestSeconds, duration, figure, printTable } from "./measure.js";
-import { benchStarts, largestError, TIME, tune } from "./starts.js";
+import { benchStarts, endsOf, largestError, TIME, tune } from "./starts.js";
 import { nineTypes } from "./tables.js";
 
 const COUNT = 10_000;

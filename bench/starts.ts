@@ -1,5 +1,9 @@
-// The replicator benchmarks' common ground: their starts, and what counts as accurate.
+// The replicator benchmarks' common ground: their starts, deme's ends, and what counts as accurate.
+import { findEnds } from "../src/dynamics/replicator/ends.js";
+import { logsOf, sharesOf } from "../src/dynamics/replicator/field.js";
+import { systemOf } from "../src/dynamics/replicator/system.js";
 import { dirichlet, stream } from "../src/math/random.js";
+import type { Payoffs } from "../src/table/table.js";
 
 export const TIME = 100;
 export const ACCURACY = 1e-6;
@@ -28,4 +32,20 @@ export function tune(
     if (error <= ACCURACY) return { tolerance, error };
   }
   throw new Error(`No tolerance gave an error of at most ${ACCURACY}.`);
+}
+
+/** The shares after `time` of plain selection from each start. Both hold a row of shares for each start. */
+export function endsOf(payoffs: Payoffs, starts: Float64Array, time: number, tolerance?: number): Float64Array {
+  const system = systemOf(payoffs);
+  const { shape } = system;
+  const orbits = Array.from({ length: starts.length / shape.types }, (_, row) => ({
+    system,
+    logs: logsOf(shape, starts.subarray(row * shape.types, (row + 1) * shape.types)),
+    time,
+  }));
+  const shares = new Float64Array(starts.length);
+  findEnds(orbits, tolerance).forEach((end, row) => {
+    shares.set(sharesOf(shape, end.logs), row * shape.types);
+  });
+  return shares;
 }

@@ -1,9 +1,8 @@
 // The replicator from many starts. Errors are the largest over all starts and shares, against numba at 1e-13.
-import { endsOf } from "../../src/dynamics/replicator/ends.js";
 import { arrangements, compositions, membersOf } from "../../src/table/compositions.js";
 import { groupsOf, type PayoffTable, rowsOf } from "../../src/table/table.js";
 import { bestSeconds, figure } from "../measure.js";
-import { ACCURACY, benchStarts, largestError, TIME, TOLERANCES, tune } from "../starts.js";
+import { ACCURACY, benchStarts, endsOf, largestError, TIME, TOLERANCES, tune } from "../starts.js";
 import { fourPlayer, nineTypes, thirtyTypes } from "../tables.js";
 import type { Python, Row } from "./row.js";
 
@@ -19,7 +18,7 @@ interface Case {
   name: string;
   table: PayoffTable;
   count: number;
-  /** The libraries are timed on this many of the starts. That favours them: the hardest start is seldom among few. */
+  /** The libraries are timed on this many of the starts. */
   libraryStarts: number;
   targets: Record<string, number>;
 }

@@ -14,6 +14,8 @@ from scipy.integrate import odeint, solve_ivp
 # Takes starts and a tolerance, and gives the end of each start.
 Solver = Callable[[Floats, float], Floats]
 Derivative = Callable[[float, Floats], Floats]
+# Starts, and their exact ends.
+Sample = tuple[Floats, Floats]
 # A run of this many seconds is timed only once.
 LONG_ENOUGH = 5
 
@@ -44,11 +46,16 @@ def libraries(given: dict[str, Any]) -> Iterator[tuple[str, dict[str, Solver]]]:
     matrix = np.array(given["weights"])
     no_mutation = np.eye(len(matrix))
     yield "Nashpy", by_scipy(lambda t, x: get_derivative_of_fitness(x, t, matrix, no_mutation), time)
+    # This is its Python function: the compiled one for two players gives another gradient in the pinned version.
     yield "EGTtools", by_scipy(lambda _, x: replicator_equation(x, matrix), time)
 
 
-def tuned(solve: Solver, starts: Floats, exact: Floats, given: dict[str, Any]) -> dict[str, float]:
+def tuned(solve: Solver, timed: Sample, hard: Sample, given: dict[str, Any]) -> dict[str, float]:
+    """Times `timed` at the loosest tolerance that is accurate both there and on `hard`."""
+    starts, exact = timed
     for tolerance in given["tolerances"]:
+        if len(hard[0]) and np.abs(solve(hard[0], tolerance) - hard[1]).max() > given["accuracy"]:
+            continue
         work = partial(solve, starts, tolerance)
         seconds, ends = best_seconds(work, runs=1)
         error = float(np.abs(ends - exact).max())
@@ -68,12 +75,17 @@ def main() -> None:
 
     exact = in_logs(with_numba)(starts, 1e-13)
     few = given["libraryStarts"]
+    # A subset must meet the same accuracy as the whole, so it is joined by the starts that magnify errors most.
+    hardness = np.abs(in_logs(with_numba)(starts, 1e-6) - exact).max(axis=1)
+    hardest = np.argsort(-hardness)[: few // 10]
+    hard = (starts[hardest], exact[hardest])
     entries = [(name, solvers, few) for name, solvers in libraries(given)]
     entries += [("NumPy", {"DOP853": in_logs(with_numpy)}, len(starts))]
     entries += [("numba", {"DOP853": in_logs(with_numba)}, len(starts))]
     timings = {}
     for name, solvers, count in entries:
-        tried = {method: tuned(solve, starts[:count], exact[:count], given) for method, solve in solvers.items()}
+        timed = (starts[:count], exact[:count])
+        tried = {method: tuned(solve, timed, hard, given) for method, solve in solvers.items()}
         method = min((timing["seconds"], method) for method, timing in tried.items())[1]
         if "error" not in tried[method]:
             raise SystemExit(f"{name} was not accurate enough at any tolerance.")

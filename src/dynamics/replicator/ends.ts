@@ -1,9 +1,7 @@
 // Where orbits end, to a known accuracy. A tolerance bounds the error of one step, and an orbit can magnify that
 // without limit, so each is followed at tighter and tighter tolerances until two runs agree.
-import type { Payoffs } from "../../table/table.js";
-import { logsOf, sharesOf } from "./field.js";
 import { followThrough, tooFast } from "./follow.js";
-import { type Orbit, systemOf } from "./system.js";
+import type { Orbit } from "./system.js";
 
 export const ACCURACY = 1e-6;
 const TOLERANCES = [1e-6, 1e-8, 1e-10, 1e-12, 1e-14];
@@ -68,20 +66,4 @@ export function findEnds(orbits: readonly Orbit[], tolerance?: number): End[] {
     });
   }
   return ends;
-}
-
-/** The shares after `time` of plain selection from each start. Both hold a row of shares for each start. */
-export function endsOf(payoffs: Payoffs, starts: Float64Array, time: number, tolerance?: number): Float64Array {
-  const system = systemOf(payoffs);
-  const { shape } = system;
-  const orbits = Array.from({ length: starts.length / shape.types }, (_, row) => ({
-    system,
-    logs: logsOf(shape, starts.subarray(row * shape.types, (row + 1) * shape.types)),
-    time,
-  }));
-  const shares = new Float64Array(starts.length);
-  findEnds(orbits, tolerance).forEach((end, row) => {
-    shares.set(sharesOf(shape, end.logs), row * shape.types);
-  });
-  return shares;
 }
