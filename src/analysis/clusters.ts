@@ -12,7 +12,10 @@ import {
   rowError,
 } from "./frame.js";
 
-const MATCH_NAMES = ["matchId", "match", "runId", "run", "subject", "subjectId", "participant", "session", "trial"];
+const MATCH_NAMES = ["matchId", "match", "runId", "run", "subject", "subjectId", "participant", "session"];
+
+/** Matches and subjects are often numbered afresh within these. */
+const OUTER_NAMES = ["runId", "run", "session"];
 
 /** The column that `withMatches` adds where the rows name no match but number their rounds. */
 const INFERRED = "matchId";
@@ -58,7 +61,8 @@ function keyed(columns: readonly string[]): (row: Row) => string {
 
 export function clusteringOf(frame: Frame, named?: readonly string[]): Clustering {
   const found = findColumn(frame, ...MATCH_NAMES);
-  const natural = found === undefined ? [] : [...(frame.columns.includes(FILE) ? [FILE] : []), found];
+  const outer = [FILE, ...OUTER_NAMES].flatMap((name) => findColumn(frame, name) ?? []);
+  const natural = found === undefined ? [] : [...new Set([...outer, found])];
   const places = new Map(found === undefined ? frame.rows.map((row, place) => [row, String(place)]) : []);
   const alone = (row: Row): string => places.get(row) ?? "";
   if (named?.length) {
@@ -79,6 +83,6 @@ export function clusteringOf(frame: Frame, named?: readonly string[]): Clusterin
   }
   const note = frame.inferred
     ? "Errors are clustered by match, taking one to start wherever the count of rounds or episodes falls back."
-    : `Errors are clustered by ${found === INFERRED ? "match" : found}.`;
+    : `Errors are clustered by ${natural.map((column) => (column === INFERRED ? "match" : column)).join(" and ")}.`;
   return { clusterOf: keyed(natural), matchOf: keyed(natural), columns: natural, noun: ["match", "matches"], note };
 }

@@ -1,34 +1,47 @@
 // Telling the conditions of an experiment from its outcomes and its bookkeeping, when the user names no factors.
 import { placesOf } from "../input/names.js";
+import { MEASURES } from "../play/record.js";
 import type { Clustering } from "./clusters.js";
 import { FILE } from "./file.js";
-import { asNumber, determines, type Frame, findColumn, keyAt, levelAt, type Row, varies } from "./frame.js";
+import { asNumber, determines, type Frame, findColumn, keyAt, levelAt, NO_LEVEL, type Row, varies } from "./frame.js";
 import { USUAL_MEASURES } from "./measure.js";
 import { OUTCOME_COLUMNS, PARTNER_COLUMNS, SEAT_COLUMNS } from "./rows.js";
 
 /** Outcomes in other people's logs, often numbered by seat: `answer1`, `points_2`. */
 const OUTCOME = /^(action|answer|move|choice|decision|payoff|points|score|reward|total)s?[ _-]?\d*$/i;
 
+const NEVER_FACTORS = [
+  ...[...MEASURES, ...USUAL_MEASURES],
+  ...["id", "match", "trial", "seat", "seed", "replicate", "episode", "round"],
+];
+
 /** Whether the rows are a snapshot's, or an export of one. */
 export function isRecorded(frame: Frame): boolean {
   return ["matchId", "play", "type", "source"].every((column) => frame.columns.includes(column));
 }
 
-/** The swept keys that tell one set of matches from another, in a snapshot's rows. */
-export function sweptColumns(frame: Frame): string[] {
-  const between = frame.columns.slice(frame.columns.indexOf("source") + 1);
-  const isSwept = (column: string): boolean =>
-    ![...SEAT_COLUMNS, ...PARTNER_COLUMNS, ...OUTCOME_COLUMNS, FILE, "replicate", "seed"].includes(column) &&
-    varies(frame.rows, column) &&
-    determines(frame.rows, (row) => levelAt(row, "play"), column);
-  return between.filter(isSwept);
+/** In a snapshot's rows, the conditions that vary with `owner` alone: the factors of a type, or the swept keys of a play. */
+function conditionsOf({ columns, rows }: Frame, owner: "type" | "play"): string[] {
+  const others = [...SEAT_COLUMNS, ...PARTNER_COLUMNS, ...OUTCOME_COLUMNS, FILE, "replicate", "seed"];
+  return columns.filter(
+    (column) =>
+      !others.includes(column) && varies(rows, column) && determines(rows, (row) => levelAt(row, owner), column),
+  );
+}
+
+/** The same groups with the type taken apart into its factors, where every type has them and they tell types apart. */
+export function withTypeFactors(frame: Frame, by: readonly string[]): string[] {
+  const factors = isRecorded(frame) ? conditionsOf(frame, "type") : [];
+  const complete = frame.rows.every((row) => factors.every((column) => levelAt(row, column) !== NO_LEVEL));
+  const suffice = factors.length > 0 && complete && determines(frame.rows, (row) => keyAt(row, factors), "type");
+  return [...new Set(by.flatMap((column) => (column === "type" && suffice ? factors : column)))];
 }
 
 /** The groups that are compared when the user names none: types, under each swept condition. */
 export function usualGroups(frame: Frame): string[] {
   const file = frame.columns.includes(FILE) ? [FILE] : [];
   if (isRecorded(frame))
-    return [...file, "type", ...sweptColumns(frame)].filter((column) => varies(frame.rows, column));
+    return [...file, "type", ...conditionsOf(frame, "play")].filter((column) => varies(frame.rows, column));
   const named = findColumn(frame, "type", "model", "condition", "treatment", "group");
   return named === undefined ? file : [named];
 }
@@ -43,8 +56,8 @@ export function seriesKey(frame: Frame, { matchOf }: Clustering): (row: Row) => 
 export function usualFactors(frame: Frame, measure: string, clustering: Clustering): string[] {
   const { rows } = frame;
   const recorded = isRecorded(frame);
-  const bookkeeping = recorded ? [...SEAT_COLUMNS.filter((column) => column !== "role"), ...PARTNER_COLUMNS] : ["seat"];
-  const excluded = [...OUTCOME_COLUMNS, ...USUAL_MEASURES, ...bookkeeping, "id", "match", "seed", "replicate"];
+  const own = [...SEAT_COLUMNS.filter((column) => column !== "role"), ...PARTNER_COLUMNS, ...OUTCOME_COLUMNS];
+  const excluded = [...NEVER_FACTORS, ...(recorded ? own : [])];
   const seriesOf = seriesKey(frame, clustering);
   const series = new Set(rows.map(seriesOf)).size;
   const isIdentifier = (column: string): boolean =>

@@ -96,14 +96,19 @@ export function partition<T, K>(items: Iterable<T>, keyOf: (item: T) => K): T[][
   return [...parts.values()];
 }
 
+/** A number needs its column's name to mean anything, and a fraction such as 2/3 does not need all its digits. */
+function levelLabel(row: Row, column: string): string {
+  const [level, number] = [levelAt(row, column), asNumber(row[column])];
+  if (typeof number !== "number") return level;
+  return `${column.split(".").at(-1)}=${/\.\d{15}/.test(level) ? Number(number.toPrecision(6)) : level}`;
+}
+
 /** In order of first appearance. With no columns, all rows are one group. */
 export function groupsBy(rows: readonly Row[], columns: readonly string[]): Group[] {
   return partition(rows, (row) => keyAt(row, columns)).map((members) => {
     const [first] = members;
-    const named = (column: string): string =>
-      typeof asNumber(first[column]) === "number" ? `${column}=${levelAt(first, column)}` : levelAt(first, column);
     return {
-      label: columns.map(named).join(", ") || "all",
+      label: columns.map((column) => levelLabel(first, column)).join(", ") || "all",
       values: Object.fromEntries(columns.map((column) => [column, first[column] ?? null])),
       rows: members,
     };

@@ -74,6 +74,16 @@ describe("on a run in which the model alone decides cooperation", async () => {
     expect(stdout).toMatch(/People.* 0\.400 to 0\.600/);
   });
 
+  test("by default the ANOVA takes types apart into their factors", async () => {
+    const { terms } = (await demeJson(["analyze", "compare", study.snapshot])).anova;
+    const significant = terms.map(({ factors, p }) => [factors.join(), p < 0.001]);
+    expect(significant).toEqual([
+      ["model", true],
+      ["reasoning", false],
+      ["model,reasoning", false],
+    ]);
+  });
+
   test("without its optional package, text says how to get sentiment and still counts words", async () => {
     const { code, stdout, stderr } = await deme(["analyze", "text", study.snapshot, "--json"], { cwd: scratch() });
     expect(code).toBe(0);

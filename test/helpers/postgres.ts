@@ -2,10 +2,10 @@
 import { execFile, execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { chownSync, existsSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
-import { createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
+import { freePort } from "./ports.js";
 
 const DEBIAN = "/usr/lib/postgresql";
 export const PASSWORD = "s3cret-word";
@@ -13,14 +13,6 @@ export const PASSWORD = "s3cret-word";
 function program(name) {
   if (!existsSync(DEBIAN)) return name;
   return join(DEBIAN, String(Math.max(...readdirSync(DEBIAN).map(Number))), "bin", name);
-}
-
-async function freePort() {
-  const probe = createServer().listen(0, "127.0.0.1");
-  await once(probe, "listening");
-  const { port } = probe.address();
-  await new Promise((closed) => probe.close(closed));
-  return port;
 }
 
 export async function startPostgres() {

@@ -1,7 +1,7 @@
 // Differences between types or conditions.
 import { InputError } from "../../support/errors.js";
 import { type Clustering, clusteringOf } from "../clusters.js";
-import { usualGroups } from "../factors.js";
+import { usualGroups, withTypeFactors } from "../factors.js";
 import { type Cell, type Frame, groupsBy, levelAt, namedGroup, requireColumn, varies } from "../frame.js";
 import { type Measured, measured, unitsOf } from "../measure.js";
 import { count } from "../section.js";
@@ -120,7 +120,6 @@ function comparisonOf(
 }
 
 function anovaBy(data: Measured, clustering: Clustering, by: string[], notes: string[]): Anova | null {
-  if (by.length === 0) return null;
   const units = unitsOf(data, clustering, (row) => by.map((column) => levelAt(row, column)));
   const result = anova(units, by);
   if (result === undefined) notes.push(`There is no ANOVA: too many groups for this number of ${clustering.noun[1]}.`);
@@ -155,6 +154,7 @@ export function compare(frame: Frame, options: CompareOptions): Comparison {
       `${data.measure} is constant: it is ${data.valueAt(data.rows[0])} in every row, so nothing can be tested.`,
     );
   }
-  const table = groups.length > 1 ? anovaBy(data, clustering, by, notes) : null;
+  const factors = options.by ? by : withTypeFactors({ ...frame, rows: data.rows }, by);
+  const table = groups.length > 1 ? anovaBy(data, clustering, factors, notes) : null;
   return comparisonOf(groups, options, { measure: data.measure, by, unit: clustering.noun, anova: table, notes });
 }

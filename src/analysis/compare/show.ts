@@ -4,7 +4,7 @@ import type { Baseline } from "./baselines.js";
 import type { Comparison, Pair } from "./compare.js";
 import { SETTLED_RUN } from "./course.js";
 
-const MOST_PAIRS_SHOWN = 45;
+const MOST_PAIRS_SHOWN = 28;
 
 const CORRECTED = { holm: "Holm's method", bonferroni: "Bonferroni's method", fdr: "Benjamini and Hochberg's method" };
 
@@ -107,6 +107,7 @@ function explanations({ pairs, groups, anova, power, unit }: Comparison): string
   const planned = `${percent(power.power)} power; d = ${power.effect} needs ${count(power.trialsNeeded)}`;
   return [
     pairs.length > 0 && `"${capitalised(unit[1])} needed" is for each group, to find the observed d with ${planned}.`,
+    pairs.length > MOST_PAIRS_SHOWN && "`deme analyze compare --json` gives every difference.",
     ...reasons.map((reason) => `No test is made where ${reason}.`),
     groups.some(({ interval }) => interval === null) && `A mean has no interval where its ${unit[1]} do not differ.`,
     anova?.clustered && `Groups share ${unit[1]}, so the ANOVA's tests use a cluster-robust variance.`,

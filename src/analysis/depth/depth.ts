@@ -1,6 +1,8 @@
 // Depth of reasoning, for each group of rows.
 import type { GameSpec } from "../../games/registry.js";
+import { listed, quoted } from "../../input/names.js";
 import { stream } from "../../math/random.js";
+import { sum } from "../../math/sums.js";
 import { InputError } from "../../support/errors.js";
 import { canonicalJson } from "../../support/hash.js";
 import { usualGroups } from "../factors.js";
@@ -8,6 +10,7 @@ import {
   type Cell,
   type Frame,
   findColumn,
+  type Group,
   groupsBy,
   namedGroup,
   numberAt,
@@ -38,6 +41,7 @@ export const DEPTH_DEFAULTS: DepthOptions = { column: "response", resamples: 100
 export interface DepthGroup extends Estimate {
   label: string;
   values: Record<string, Cell>;
+  game: string;
   ks?: KolmogorovSmirnov;
 }
 
@@ -78,69 +82,93 @@ function initialRows(frame: Frame, stages: number, by: readonly string[], notes:
   return rows;
 }
 
+interface Sampled extends Pick<DepthGroup, "label" | "values"> {
+  game: DepthGame;
+  subjects: Response[][];
+}
+
+/** Gives the estimators' game for some rows: one and the same object wherever the predictions are the same. */
+function gameFinder(gameOf: GameOf): (group: Group) => DepthGame {
+  const games = new Map<string, DepthGame>();
+  // The estimators ignore the size of the group, the statistic and the variant.
+  const relevant = (spec: GameSpec): string =>
+    canonicalJson([spec.kind, "p" in spec && spec.p, "games" in spec && spec.games]);
+  return ({ label, rows }) => {
+    const specs = [...new Set(rows.map(gameOf))].filter((spec) => spec !== undefined);
+    if (specs.length === 0) throw new InputError("Say which game was played, such as --game beauty-contest.");
+    const [key, ...others] = new Set(specs.map(relevant));
+    if (others.length > 0) {
+      throw new InputError(
+        `The rows of ${quoted(label)} are from different games. Separate them with --by or --where.`,
+      );
+    }
+    const game = games.get(key) ?? depthGame(specs[0]);
+    games.set(key, game);
+    return game;
+  };
+}
+
+const responseCount = ({ subjects }: Sampled): number => sum(subjects.map((responses) => responses.length));
+
+/** Undefined if the groups played different games. */
+function pooled(groups: readonly Sampled[]): Sampled | undefined {
+  const { game } = groups[0];
+  if (groups.some((group) => group.game !== game)) return undefined;
+  const everyone = groups.flatMap(({ subjects }) => subjects);
+  return { label: "all", values: {}, game, subjects: game.stages > 1 ? everyone : [everyone.flat()] };
+}
+
+/** The groups that can be fitted. If none can, all rows together are the one group. */
+function largeEnough(groups: readonly Sampled[], column: string, notes: Set<string>): Sampled[] {
+  const thin = groups.filter((group) => responseCount(group) < FEWEST_RESPONSES);
+  const labels = listed(thin.map(({ label }) => label));
+  if (thin.length > 0) notes.add(`Too few responses for a fit of their own: ${labels}.`);
+  if (thin.length < groups.length) return groups.filter((group) => !thin.includes(group));
+  const together = pooled(groups);
+  const most = responseCount(together ?? groups[0]);
+  if (together !== undefined && most >= FEWEST_RESPONSES) return [together];
+  throw new InputError(
+    `Too few rows: column "${column}" holds ${counted(most, "response")}${together ? "" : " for a game"}, and a fit takes at least ${FEWEST_RESPONSES}.`,
+  );
+}
+
 export function measureDepth(frame: Frame, gameOf: GameOf, options: DepthOptions): Depth {
+  const { against, column, resamples, alpha, seed } = options;
   const notes = new Set<string>();
   const by = options.by?.map((name) => requireColumn(frame, name)) ?? usualGroups(frame);
-  const games = new Map<string, DepthGame>();
-  function gameFor(rows: readonly Row[]): DepthGame | undefined {
-    const specs = [...new Set(rows.map(gameOf))];
-    if (specs.includes(undefined)) throw new InputError("Say which game was played, such as --game beauty-contest.");
-    // The estimators ignore the size of the group, the statistic and the variant.
-    const relevant = (spec: GameSpec): string =>
-      canonicalJson([spec.kind, "p" in spec && spec.p, "games" in spec && spec.games]);
-    const [key, ...others] = new Set((specs as GameSpec[]).map(relevant));
-    if (!games.has(key)) games.set(key, depthGame(specs[0] as GameSpec));
-    return others.length === 0 ? games.get(key) : undefined;
-  }
   function sample(from: Frame, game: DepthGame, label: string): Response[][] {
-    const rows = initialRows(from, game.stages, by, notes);
-    const read = responsesOf({ ...from, rows }, game, options.column);
+    const read = responsesOf({ ...from, rows: initialRows(from, game.stages, by, notes) }, game, column);
     for (const note of read.notes) notes.add(label === "all" ? note : `${label}: ${note}`);
     return read.subjects;
   }
 
-  const groups = groupsBy(frame.rows, by).map(({ label, values, rows }) => {
-    const game = gameFor(rows);
-    if (game === undefined)
-      throw new InputError(`The rows of "${label}" are from different games. Separate them with --by or --where.`);
-    const subjects = sample({ ...frame, rows }, game, label);
-    const responses = subjects.flat().length;
-    if (responses < FEWEST_RESPONSES) {
-      const whose = by.length > 0 ? `"${label}" has` : "there is";
-      throw new InputError(
-        `Too few rows: ${whose} ${counted(responses, "response")}, and a fit takes at least ${FEWEST_RESPONSES}.`,
-      );
-    }
-    return { label, values, game, subjects };
+  const gameFor = gameFinder(gameOf);
+  const all = groupsBy(frame.rows, by).map((group): Sampled => {
+    const { label, values, rows } = group;
+    const game = gameFor(group);
+    return { label, values, game, subjects: sample({ ...frame, rows }, game, label) };
   });
-  const { against } = options;
-  const reference = typeof against === "string" ? namedGroup(groups, against) : undefined;
-  function result({ label, values, game, subjects }: (typeof groups)[number]): DepthGroup {
-    const { resamples, alpha, seed } = options;
-    const fit = estimate(subjects, game.stages > 1, { resamples, alpha, random: stream(seed, "bootstrap", label) });
-    const other = typeof against === "object" ? sample(against.frame, game, against.label) : reference?.subjects;
-    if (other === undefined || other === subjects) return { ...fit, label, values };
-    const [own, theirs] = [subjects, other].map((lists) => lists.flat().map(({ value }) => value));
-    return { ...fit, label, values, ks: kolmogorovSmirnov(own, theirs) };
-  }
-
-  const results = groups.map(result);
-  const { game } = groups[0];
-  if (groups.some((group) => group.game.typeNames.join() !== game.typeNames.join())) {
+  const { typeNames } = all[0].game;
+  if (all.some(({ game }) => game.typeNames.join() !== typeNames.join())) {
     throw new InputError("These games count their steps differently. Choose one with --where.");
   }
-  const everyone = groups.flatMap(({ subjects }) => subjects);
-  const together = { label: "all", values: {}, game, subjects: game.stages > 1 ? everyone : [everyone.flat()] };
-  const poolable = options.pooled && groups.every((group) => group.game === game);
-  const overall =
-    groups.length === 1 ? results[0] : poolable ? { ...result(together), ...(reference && { ks: undefined }) } : {};
-  return {
-    ...overall,
-    typeNames: game.typeNames,
-    alpha: options.alpha,
-    against: typeof against === "object" ? against.label : reference?.label,
-    by,
-    groups: results,
-    notes: [...notes],
-  };
+  const groups = largeEnough(all, column, notes);
+  const reference = typeof against === "string" ? namedGroup(groups, against) : undefined;
+
+  function fitted(group: Sampled, other = reference): DepthGroup {
+    const { label, values, game, subjects } = group;
+    const fit = estimate(subjects, game.stages > 1, { resamples, alpha, random: stream(seed, "bootstrap", label) });
+    const result = { ...fit, label, values, game: game.name };
+    const theirs = typeof against === "object" ? sample(against.frame, game, against.label) : other?.subjects;
+    if (theirs === undefined || theirs === subjects) return result;
+    if (theirs.length === 0) throw new InputError("The sample to test against holds no response.");
+    const valuesOf = (lists: Response[][]): number[] => lists.flat().map(({ value }) => value);
+    return { ...result, ks: kolmogorovSmirnov(valuesOf(subjects), valuesOf(theirs)) };
+  }
+  const results = groups.map((group) => fitted(group));
+  const together = options.pooled && all.length > 1 ? pooled(all) : undefined;
+  // The pool holds the reference group, so it is not tested against it.
+  const overall = all.length === 1 ? results[0] : together && fitted(together, together);
+  const tested = typeof against === "object" ? against.label : reference?.label;
+  return { ...overall, typeNames, alpha, against: tested, by, groups: results, notes: [...notes] };
 }

@@ -66,7 +66,7 @@ export function estimate(subjects: readonly Response[][], separately: boolean, b
       fits.map(() => fits[Math.floor(random() * fits.length)]),
       mean,
     );
-  const alike = fits.every(({ logLikelihood }) => logLikelihood === fits[0].logLikelihood);
+  const alike = new Set(fits.map((fit) => JSON.stringify(fit))).size === 1;
   const resample = alike ? only?.resample : overSubjects;
   const draws = resample ? Array.from({ length: resamples }, () => resample(random)) : [];
   const values = subjects.flat().map(({ value }) => value);

@@ -76,7 +76,6 @@ export function responsesOf(frame: Frame, game: DepthGame, name: string): Respon
   const lists =
     game.stages === 1 ? [frame.rows.flatMap(oneTask)] : stagedRows(frame, game).map((rows) => rows.flatMap(staged));
   const subjects = lists.filter((responses) => responses.length > 0);
-  if (subjects.length === 0) throw new InputError(`Column "${column}" holds no response.`);
   const outside = subjects.flat().filter(({ task, value }) => value < task.range[0] || value > task.range[1]).length;
   const short = subjects.filter((responses) => responses.length < game.stages).length;
   const notes = [

@@ -1,3 +1,4 @@
+import { listed } from "../../input/names.js";
 import { count, fixed, type PlainTable, percent, pValue, type Section, span } from "../section.js";
 import type { Interval } from "../stats/describe.js";
 import type { Depth, DepthGroup } from "./depth.js";
@@ -63,7 +64,7 @@ export function depthSection(depth: Depth): Section {
   ];
   return {
     title: "Depth of reasoning",
-    sentences: [finding(depth)],
+    sentences: [finding(depth), `The fit is to ${listed([...new Set(groups.map(({ game }) => game))])}.`],
     tables: tables.filter(({ rows }) => rows.length > 0),
     notes: [...notes.filter((note) => typeof note === "string"), ...depth.notes],
   };

@@ -1,6 +1,7 @@
 // Each reasoning game's predictions and noise.
 import { createGame, type GameSpec } from "../../games/registry.js";
 import { InputError } from "../../support/errors.js";
+import { counted } from "../section.js";
 import { type Belief, binomial, levelBelief, roundEven, type Task, TYPES } from "./model.js";
 
 export const DEPTH_GAMES = ["beauty-contest", "guessing", "money-request"];
@@ -9,6 +10,8 @@ const STEPS = TYPES - 2;
 
 /** What the estimators need of a game. */
 export interface DepthGame {
+  /** With whatever the predictions depend on. */
+  name: string;
   /** What each of the six types is called. */
   typeNames: string[];
   /** Responses outside these bounds are mistakes in the data. */
@@ -41,7 +44,8 @@ function beautyContest(p: number): DepthGame {
       binomial(response, trials, equilibrium),
     ],
   };
-  return { typeNames: STEP_NAMES, bounds: task.range, stages: 1, taskAt: () => task };
+  const name = `the beauty contest with p = ${Number(p.toPrecision(4))}`;
+  return { name, typeNames: STEP_NAMES, bounds: task.range, stages: 1, taskAt: () => task };
 }
 
 interface Side {
@@ -85,7 +89,8 @@ function guessing(spec: GameSpec): DepthGame {
   );
   const tasks = sides.map(([first, second]) => [guessingTask(first, second), guessingTask(second, first)]);
   const most = Math.max(1000, ...sides.flat().map(({ max }) => max));
-  return { typeNames: STEP_NAMES, bounds: [0, most], stages, taskAt: (stage, seat) => tasks[stage][seat] };
+  const name = counted(stages, "guessing game");
+  return { name, typeNames: STEP_NAMES, bounds: [0, most], stages, taskAt: (stage, seat) => tasks[stage][seat] };
 }
 
 /** There is no noise, and asking for 20 is a type of its own, so each step stands one type later than elsewhere. */
@@ -100,7 +105,7 @@ function moneyRequest(): DepthGame {
     densities: (response, predicted) => [1 / 10, ...predicted.map((request) => Number(request === response))],
   };
   const typeNames = ["random", "step 0", "step 1", "step 2", "step 3", "step 4"];
-  return { typeNames, bounds: task.range, stages: 1, taskAt: () => task };
+  return { name: "the money request game", typeNames, bounds: task.range, stages: 1, taskAt: () => task };
 }
 
 export function depthGame(spec: GameSpec): DepthGame {

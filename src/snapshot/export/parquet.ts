@@ -5,7 +5,7 @@ import type { Table } from "./table.js";
 const PARQUET_TYPES = { integer: "INT32", number: "DOUBLE", boolean: "BOOLEAN", text: "STRING" } as const;
 
 /** A row group is what is held in memory: about this many bytes, counting eight a cell and two a character. */
-const GROUP_BYTES = 16e6;
+const GROUP_BYTES = 8e6;
 
 /** The file, a row group at a time. Groups end by what they hold alone, so equal rows give equal bytes. */
 export async function* parquetBytes(table: Table, metadata: Record<string, string>): AsyncGenerator<Uint8Array> {

@@ -16,7 +16,7 @@ const played = (type, match, moves, more = {}) =>
 describe("Li and Shirado's published tests", () => {
   test("13 against 4 of 100 gives p = 0.022, from counts or from single trials", () => {
     const trials = [13, 4].flatMap((punished, model) =>
-      times(100, (at) => ({ model, punishment: Number(at < punished) })),
+      times(100, (at) => ({ model, trial: at, punishment: Number(at < punished) })),
     );
     for (const { pairs } of [ofText("model,n,successes\nGPT-4o,100,13\no1,100,4\n"), compared(frameOf(trials))]) {
       expect([pairs[0].test, pairs[0].p.toFixed(3)]).toEqual(["z", "0.022"]);
@@ -51,6 +51,11 @@ test("a log with no match column is cut where its rounds start again", () => {
   const rounds = (numbers) => compared(frameOf(numbers.map((round) => ({ round, value: round })))).groups[0].clusters;
   expect(rounds([1, 2, 3, 1, 1, 1, 2])).toBe(4);
   expect(rounds([1, 1, 2, 2, 1, 1, 2, 2])).toBe(2);
+});
+
+test("matches that are numbered afresh in each run are kept apart", () => {
+  const rows = [1, 2].flatMap((run) => [1, 2, 3].flatMap((match) => played("a", match, "CD", { run })));
+  expect(compared(frameOf(rows)).groups[0].clusters).toBe(6);
 });
 
 describe("the course of play", () => {

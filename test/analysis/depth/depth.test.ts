@@ -106,6 +106,23 @@ test("guesses give one result in playing order, by subject, or shuffled with the
   }
 });
 
+test("subjects with one tau but different shares still get intervals", () => {
+  const wild = times(16, () => 999);
+  const { subjectTaus, intervals } = ofResponses([...wild, ...wild.with(0, 530)], GUESSING, { resamples: 50 });
+  expect(subjectTaus).toEqual([0, 0]);
+  expect(intervals.levels[0][0]).toBeLessThan(intervals.levels[0][1]);
+});
+
+test("a group too small to fit is named, and still counts in the whole", () => {
+  const result = ofText("model,response\na,33\na,22\nb,50\n", BEAUTY);
+  expect(result).toMatchObject({
+    responses: 3,
+    groups: [{ label: "a" }],
+    notes: [expect.stringMatching(/Too few.*: b/)],
+  });
+  expect(ofText("model,response\na,33\nb,22\n", BEAUTY).groups).toMatchObject([{ label: "all", responses: 2 }]);
+});
+
 test("a count column repeats its row", () => {
   expect(ofText("response,count\n19,3\n20,2\n", MONEY).levels).toEqual(ofResponses([19, 19, 19, 20, 20], MONEY).levels);
 });
@@ -128,8 +145,8 @@ test.each([
   ["response\n33\n101\n", BEAUTY, /data.csv:3: the response 101 is out of range: it must be from 0 to 100/],
   ["response\n10\n19\n", MONEY, /data.csv:2: the response 10 is out of range/],
   ["response\n33\nmany\n", BEAUTY, /data.csv:3: .*"many" is not a number/],
-  ["response\n33\n", BEAUTY, /Too few rows: there is 1 response/],
-  ["id,response\n1,\n2,NA\n", BEAUTY, /holds no response/],
+  ["response\n33\n", BEAUTY, /Too few rows: column "response" holds 1 response,/],
+  ["id,response\n1,\n2,NA\n", BEAUTY, /holds 0 responses/],
   ["respones\n33\n22\n", BEAUTY, /no column "response". Did you mean "respones"/],
   ["response\n33\n22\n", { ...BEAUTY, p: 1 }, /With p = 1/],
   ["response\n33\n22\n", { kind: "dictator" }, /This one is dictator/],

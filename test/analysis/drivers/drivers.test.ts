@@ -69,6 +69,26 @@ test("factors that change together split their share, with a note", () => {
   expect(notes.join()).toMatch(/window and memory change together/);
 });
 
+test("in a snapshot's rows, names that repeat a type's factors take no share of them", () => {
+  const rowsIn = (groupOf) =>
+    study(6, ({ temperature }) => 9 * temperature).map(({ run, group, temperature, cooperation }) => {
+      const type = `m/temperature=${temperature}`;
+      return {
+        matchId: run,
+        play: "p",
+        source: "live",
+        type,
+        group: groupOf(type, group),
+        temperature,
+        partners: group,
+        cooperation,
+      };
+    });
+  const factors = (rows) => driversOf(rows).drivers.map(({ factor }) => factor);
+  expect(factors(rowsIn((type, others) => `${type} + ${others}`))).toEqual(["temperature", "partners"]);
+  expect(factors(rowsIn((_, name) => name))).toEqual(["temperature", "group"]);
+});
+
 test("a factor with many values is cut into ranges", () => {
   const { drivers, crossValidated } = driversOf(times(200, (at) => ({ delta: at / 200, value: (at / 100 - 1) ** 2 })));
   expect(drivers[0].levels).toHaveLength(8);

@@ -56,11 +56,11 @@ test("pandas reads a Parquet file of several row groups", async () => {
       [5, 1],
     ],
   };
-  const scenario = { name: "sweep", table, evolve: {}, sweep: { "evolve.time": { from: 0.1, to: 1, steps: 100_000 } } };
+  const scenario = { name: "sweep", table, evolve: {}, sweep: { "evolve.time": { from: 0.1, to: 1, steps: 50_000 } } };
   await deme(["run", scenarioFile(study.dir, scenario, "sweep.yaml"), "--out", snapshot]);
   await deme(["export", snapshot, "--out", file]);
   const script = `import sys, pandas, pyarrow.parquet as pq
 t = pandas.read_parquet(sys.argv[1])
 print(pq.ParquetFile(sys.argv[1]).num_row_groups > 1, len(t), t.point.nunique(), round(t.share.sum()))`;
-  expect(await python("-c", script, file)).toBe("True 200000 100000 100000\n");
+  expect(await python("-c", script, file)).toBe("True 100000 50000 50000\n");
 });
