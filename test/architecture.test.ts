@@ -8,7 +8,7 @@ const SOURCE = repoPath("src");
 /** Each folder's row in the table of docs/architecture.md, from the top. */
 const [, folders] = readFileSync(repoPath("docs/architecture.md"), "utf8").split("\n## ");
 const rows = new Map(
-  [...folders.matchAll(/^\| (`[\w./`, ]+`) \|/gm)].flatMap(([, cell], row) =>
+  [...folders.matchAll(/^\| (`[\w./`, ]+`) +\|/gm)].flatMap(([, cell], row) =>
     cell.split(", ").map((name) => [name.replace(/[`/]/g, ""), row]),
   ),
 );

@@ -18,7 +18,7 @@ const MOST_REST = 0.05;
 
 function checkScripted(type: ScriptedType, game: Game, { horizon, memory }: PlaySetup): string[] {
   const { states } = automatonOf(type, game);
-  if (horizon.continuation === undefined && roundsPlayed(horizon) === 1) return [];
+  if (!isRepeated(horizon)) return [];
   if ("profile" in type) {
     const key = ["types", type.entry, "profile"];
     if (game.players > 2) {
@@ -47,6 +47,20 @@ function checkLive(type: LiveType, { models, prompt }: PlaySetup): string[] {
   return checkModelUse(type.model, models[type.model], use);
 }
 
+let lastChecked: { inputs: unknown[]; warnings: string[] } | undefined;
+
+/** A sweep checks a million setups whose types, and all that they must fit, mostly stay the same objects. */
+function checkTypes(setup: PlaySetup, game: Game): string[] {
+  const { types, horizon, memory, models, prompt } = setup;
+  const inputs = [types, setup.game, memory, models, prompt, isRepeated(horizon)];
+  if (!lastChecked?.inputs.every((input, i) => input === inputs[i])) {
+    const check = (type: PlayerType): string[] =>
+      type.source === "live" ? checkLive(type, setup) : checkScripted(type, game, setup);
+    lastChecked = { inputs, warnings: types.flatMap(check) };
+  }
+  return lastChecked.warnings;
+}
+
 function horizonWarnings({ horizon }: PlaySetup): string[] {
   if (restWeight(horizon) <= MOST_REST) return [];
   // No figure for the continuation, so that a sweep over it gives one warning.
@@ -69,9 +83,7 @@ export function checkSetup(setup: PlaySetup): string[] {
   }
   checkLabels(game, prompt);
   checkTemplates(game, prompt);
-  const warnings = types.flatMap((type) =>
-    type.source === "live" ? checkLive(type, setup) : checkScripted(type, game, setup),
-  );
+  const warnings = [...checkTypes(setup, game)];
   if (game.warning) warnings.push(game.warning);
   if (horizon.continuation === undefined && roundsPlayed(horizon) < game.stages) {
     warnings.push(

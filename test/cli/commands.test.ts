@@ -70,13 +70,13 @@ test("a reader that closes the pipe early ends the command quietly", async () =>
 });
 
 test("inspect reads points back, filters them, and finds where the winner changes", async () => {
-  // Tit-for-tat wins from a share x once x(5d - 2) > (1 - x)(1 - d): above d = 1/2 from a half, and 19/46 from 9/10.
+  // Tit-for-tat wins from a share x once x(4d - 2) > (1 - x)(1 - d): above d = 0.6 from a half, and 19/37 from 9/10.
   const sweep = {
     "evolve.start": [
       [1, 1],
       [9, 1],
     ],
-    "horizon.continuation": [0.3, 0.45, 0.85],
+    "horizon.continuation": [0.3, 0.55, 0.85],
   };
   const { snapshot, points } = await runAndRead({ ...RECIPROCITY, sweep });
   expect((await demeJson(["inspect", snapshot])).points).toEqual(points);
@@ -88,7 +88,7 @@ test("inspect reads points back, filters them, and finds where the winner change
     ["horizon.continuation 1 2 tit-for-tat", "evolve.start 1 4 tit-for-tat", "horizon.continuation 3 4 tit-for-tat"],
   );
   const text = async (...flags) => (await deme(["inspect", snapshot, ...flags])).stdout;
-  expect(await text("--changes")).toMatch(/horizon.continuation +0.45 +0.85 +always-defect \(takeover\) +tit-for-tat/);
+  expect(await text("--changes")).toMatch(/horizon.continuation +0.55 +0.85 +always-defect \(takeover\) +tit-for-tat/);
   expect(await text("--list", "--limit", 2)).toMatch(/always-defect.*\n.*always-defect.*\nThe first 2 of 6/);
   expect(await text("--point", 5)).toContain("Shares over time");
   expect((await deme(["inspect", snapshot, "--where", "noise=0"])).code).toBe(2);
