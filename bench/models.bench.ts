@@ -1,5 +1,5 @@
 // Whole runs against a loopback server: how near calls come to the rate that latency and concurrency allow, and how
-// fast decisions are replayed from the store, with the snapshot and the report written too.
+// fast decisions are replayed from the store.
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -44,8 +44,13 @@ async function replayRate() {
   await mock.close();
   mock.requests.length = 0;
   const start = performance.now();
-  const { usage } = await run(scenario, { ...options, out: join(dir, "replayed"), offline: true });
-  return { calls: usage.cached, perSecond: usage.cached / ((performance.now() - start) / 1000) };
+  let played = start;
+  const onProgress = ({ stage }) => {
+    if (stage === "Playing") played = performance.now();
+  };
+  const { usage } = await run(scenario, { ...options, out: join(dir, "replayed"), offline: true, onProgress });
+  const rateUntil = (end: number) => usage.cached / ((end - start) / 1000);
+  return { calls: usage.cached, playing: rateUntil(played), whole: rateUntil(performance.now()) };
 }
 
 try {
@@ -59,13 +64,16 @@ try {
       Against: `the ideal ${ideal}`,
       Ratio: against(live.perSecond / ideal, 0.9),
     },
-    {
-      Case: "Replayed from the store, whole run",
+    ...[
+      { Case: "Replayed from the store and recorded", rate: replay.playing },
+      { Case: "The same, with dynamics and the report", rate: replay.whole },
+    ].map(({ Case, rate }) => ({
+      Case,
       Decisions: figure(replay.calls),
-      "A second": figure(replay.perSecond),
+      "A second": figure(rate),
       Against: figure(REPLAY_TARGET),
-      Ratio: against(replay.perSecond / REPLAY_TARGET, 1),
-    },
+      Ratio: against(rate / REPLAY_TARGET, 1),
+    })),
   ]);
 } finally {
   rmSync(dir, { recursive: true, force: true });

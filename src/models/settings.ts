@@ -1,5 +1,6 @@
 // What a request comes to once the model's entry and its preset have filled the gaps, and the key of its reply.
-import { hashOf } from "../support/hash.js";
+import { hash } from "node:crypto";
+import { canonicalJson } from "../support/hash.js";
 import type { ModelConfig } from "./config.js";
 import type { Coordinates, ModelRequest, Thinking } from "./exchange.js";
 import { type Preset, presetFor } from "./presets.js";
@@ -44,11 +45,11 @@ export const contextTokensOf = (config: ModelConfig): number => config.contextTo
 export function replyKey(config: ModelConfig, request: ModelRequest, at: Coordinates): string {
   const { provider, model, revision, topP, maxTokens, extra } = config;
   const { thinking, temperature } = chosen(config, request);
-  return hashOf([
-    { provider, model, revision, topP, maxTokens, extra, thinking, temperature, schema: request.schema },
-    request.messages.map(({ role, content }) => [role, content]),
-    [at.seed, at.group, at.match, at.episode, at.round, at.phase, at.step, at.seat, at.attempt],
-  ]);
+  const asked = { provider, model, revision, topP, maxTokens, extra, thinking, temperature, schema: request.schema };
+  const said = request.messages.map(({ role, content }) => [role, content]);
+  const place = [at.seed, at.group, at.match, at.episode, at.round, at.phase, at.step, at.seat, at.attempt];
+  // Lists of plain values are canonical as they stand, and this runs once for every decision that is replayed.
+  return hash("sha256", `[${canonicalJson(asked)},${JSON.stringify(said)},${JSON.stringify(place)}]`);
 }
 
 /** 31 bits of the key: Ollama reads larger seeds as other ones, or as none. */

@@ -22,7 +22,9 @@ function withoutThinking(text: string): string {
 
 /** The reply's own words, with every way of marking an answer turned into square brackets. */
 export function spokenText(reply: string): string {
-  return withoutThinking(plainText(reply))
+  const text = withoutThinking(plainText(reply));
+  if (!/[<`~\\$]/.test(text)) return text.trim();
+  return text
     .replace(/<\|\w{1,20}\|>|<\/s>/g, "")
     .replace(/^ ?(?:```|~~~)(?:json|text|plaintext|markdown|latex)?(?: ?$)/gim, "")
     .replace(/\\(?:text(?:bf|it|rm|tt)?|math(?:bf|it|rm))\{([^{}]{0,200})\}/g, "$1")
@@ -35,6 +37,7 @@ export function spokenText(reply: string): string {
 
 /** The answers in the JSON object that a reply ends with. Undefined if it does not end with one. */
 export function jsonAnswers(reply: string): unknown[] | undefined {
+  if (!reply.includes("}")) return undefined;
   const text = withoutThinking(reply).trim().replace(/```$/, "").trimEnd();
   if (!text.endsWith("}")) return undefined;
   for (const start of new Set([text.indexOf("{"), text.lastIndexOf("\n{"), text.lastIndexOf("{")])) {

@@ -20,6 +20,7 @@ const COMMITMENT =
 const CONCLUSION = /^(?:so|therefore|thus|hence)\b/i;
 const DECLARATION =
   /\bI(?:['’]ll| will| would)? (?:\w+ )?(?:choose|pick|play|select|go with|give|contribute)\b|\bmy (?:choice|decision|move)\b/i;
+const REASON = / (?:because|since|as) /;
 const REMARK = /^(.{1,60}?)(?:[,.;:)] | [-–—] | ?\(| (?:because|since|as) )(.*)$/;
 
 const refuse = (reason: string): ParsedReply => ({ ok: false, reason });
@@ -29,7 +30,9 @@ const SEVERAL = "the reply gives more than one answer";
 
 /** What follows the last "Answer:" or the like on a line. */
 function afterLabel(line: string): string | undefined {
-  const label = [...line.matchAll(LABEL)].at(-1);
+  let label: RegExpExecArray | undefined;
+  // `matchAll` would copy the pattern for every line.
+  for (let found = LABEL.exec(line); found; found = LABEL.exec(line)) label = found;
   if (!label) return undefined;
   const lead = line.slice(Math.max(0, label.index - 80), label.index + 1).split(/[.!?](?: |$)/);
   if (SUPPOSING.test(lead[lead.length - 1])) return undefined;
@@ -42,27 +45,39 @@ function statedValue(text: string, reader: Reader): Value | undefined {
   if (whole !== undefined) return whole;
   const [, head, remark] = REMARK.exec(text) ?? [];
   if (head === undefined || DOUBT.test(text) || SECOND_THOUGHTS.test(text) || NEGATION.test(text)) return undefined;
+  // "1. Think" opens a list.
+  if (/^\d+[.)] /.test(text)) return undefined;
   const isGloss = /^[*(]*\p{L}+\**$/u.test(head) && /^ ?[()]/.test(text.slice(head.length));
   const value = reader.read(head) ?? (isGloss ? reader.read(remark) : undefined);
   return value !== undefined && !reader.namesOther(remark, value) ? value : undefined;
+}
+
+/** An answer line that is more than a value must not fall back on something said earlier, nor name a second value. */
+function unclearAnswer(answer: string, reader: Reader): ParsedReply | undefined {
+  const [value] = [...answer.matchAll(BRACKETS)].flatMap(([, inside]) => reader.read(inside) ?? []);
+  const isClear = value !== undefined && !reader.namesOther(answer.split(REASON)[0], value);
+  return isClear ? undefined : refuse("the answer line is not one clear choice");
 }
 
 function finalLine(lines: string[], reader: Reader): ParsedReply | undefined {
   const last = lines[lines.length - 1];
   const before = lines[lines.length - 2] ?? "";
   const labelled = afterLabel(last) ?? (afterLabel(before) === "" ? last : undefined);
-  const value = labelled === undefined && lines.length > 1 ? reader.read(last) : statedValue(labelled ?? last, reader);
-  if (value === undefined) {
-    // "Answer: no idea" must not fall back on something said earlier.
-    const isBracketed = [...last.matchAll(BRACKETS)].some(([, inside]) => reader.read(inside) !== undefined);
-    return labelled !== undefined && !isBracketed ? refuse("the answer line is not one clear choice") : undefined;
-  }
+  // With no label, a sentence that merely starts with an option says nothing: "Push, though tempting, is a mistake."
+  const mayRemark = labelled !== undefined || (lines.length === 1 && last.split(REASON)[0].split(" ").length <= 2);
+  const value = mayRemark ? statedValue(labelled ?? last, reader) : reader.read(last);
+  if (value === undefined) return labelled === undefined ? undefined : unclearAnswer(labelled, reader);
+
   // Two values on the last two lines are a list of the options, not a choice among them.
   const previous = /^or$/i.test(before) ? lines[lines.length - 3] : before;
   const listed = reader.read((afterLabel(previous ?? "") ?? previous ?? "").replace(/^[-*•] | or$/g, ""));
   if (listed !== undefined && listed !== value) return refuse(SEVERAL);
+  // Only another answer line overrules one. What else follows it may be a prediction or a confidence.
+  const isAnswerLine = labelled !== undefined && /answer/i.test(labelled === last ? before : last);
+  if (!isAnswerLine && labelMarks(lines, reader).some((mark) => mark.isOwn && mark.value !== value))
+    return refuse(SEVERAL);
   if (labelled === undefined) {
-    const isPrediction = /:\**$/.test(before) && SOMEONE_ELSE.test(before) && !/\b(?:I|my)\b/i.test(before);
+    const isPrediction = /:\**$/.test(before) && (SOMEONE_ELSE.test(before) || /predict|confiden/i.test(before));
     const isListNumber = /^\d+\.$/.test(last) && lines.some((line) => line.startsWith(`${Number(value) - 1}. `));
     if (isPrediction || isListNumber || /^\* /.test(last)) return undefined;
   }
@@ -86,7 +101,8 @@ function bracketMarks(text: string, reader: Reader): Mark[] {
     const clauses = text.slice(Math.max(0, index - 120), index).split(/[.!?,;] |\n|\b(?:so|but|and|then)\b/);
     const lead = clauses[clauses.length - 1];
     const subject = lead.split(/\b(?:I|my)\b(?! (?:opponent|partner))/i).at(-1) ?? "";
-    const isOpen = /\bor $/i.test(lead) || /^\** ?(?:or\b|\/|\?|if\b|unless\b)/i.test(text.slice(end, end + 12));
+    const isOpen =
+      /\bor $/i.test(lead) || /^\** ?(?:or\b|[/?%]|[-–] ?\d|to \d|if\b|unless\b)/i.test(text.slice(end, end + 12));
     const isSetAside = NEGATION.test(subject) || SUPPOSING.test(lead) || SOMEONE_ELSE.test(subject);
     const isOwn = !isOpen && !isSetAside;
     return { value, end, isOwn, isDeclared: isOwn && DECLARATION.test(lead) };

@@ -20,6 +20,7 @@ const DRESSING = /^[\s*_`"'“”‘’«»$[({<]|[\s*_`"'“”‘’«»$\])}>
 
 /** Full-width forms and other look-alikes as their plain selves. NFKC would also turn 10² into 102. */
 export function plainText(text: string): string {
+  if (!/[^ -~\n]| {2}/.test(text)) return text;
   return text
     .normalize("NFC")
     .replace(/[\uff01-\uff5e]/g, (wide) => String.fromCharCode(wide.charCodeAt(0) - 0xfee0))
@@ -28,7 +29,7 @@ export function plainText(text: string): string {
     .replace(/−/g, "-")
     .replace(/[\u200b\ufeff]/g, "")
     .replace(/\r\n?/g, "\n")
-    .replace(/[^\S\n]+/g, " ");
+    .replace(/[^\S\n]{2,}|[^\S\n ]/g, " ");
 }
 
 /** `text`, then `text` with one character of dressing after another taken off, so an option may itself end in one. */
