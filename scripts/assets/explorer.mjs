@@ -7,7 +7,14 @@ const root = fileURLToPath(new URL("../..", import.meta.url));
 const common = { absWorkingDir: root, bundle: true, minify: true, write: false, target: "es2023", logLevel: "error" };
 
 const results = await Promise.all([
-  build({ ...common, entryPoints: ["src/report/browser/main.ts"], outfile: "dist/assets/explorer.js", format: "iife" }),
+  build({
+    ...common,
+    entryPoints: ["src/report/browser/main.ts"],
+    outfile: "dist/assets/explorer.js",
+    format: "iife",
+    // Plot shifts its marks half a pixel on coarse screens. A figure must be the same file on every screen and in Node.
+    define: { "window.devicePixelRatio": "2" },
+  }),
   build({ ...common, entryPoints: ["src/report/browser/explorer.css"], outfile: "dist/assets/explorer.css" }),
   build({
     ...common,

@@ -1,11 +1,13 @@
 import type { PlainTable } from "../analysis/section.js";
 import type { PointSummary, Snapshot, StoredPoint } from "../snapshot/format.js";
+import { castOf } from "./population.js";
 import { type MeasuredSweep, measuredSweep } from "./sweep/measured.js";
 import { overviewOf } from "./sweep/overview.js";
 import { type Answer, answerOf } from "./words/answer.js";
 import { evidenceText, incompleteText, outlineText, repliesTable } from "./words/evidence.js";
 import { measureSentence } from "./words/measures.js";
 import { settingText } from "./words/phrases.js";
+import { pointSentences } from "./words/point.js";
 
 const MOST_POINTS_READ = 200;
 const MOST_NOTES = 4;
@@ -59,7 +61,10 @@ export async function accountOf(snapshot: Snapshot, visit?: (point: PointSummary
   const overview = await overviewOf(snapshot, visit);
   const measured = await measuredSweep(snapshot);
   const finished = manifest.evolves ? overview.finished : await countPoints(snapshot);
-  const answer = answerOf(manifest, overview);
+  const only = manifest.points === 1 ? await snapshot.point(0) : undefined;
+  const answer = only
+    ? { sentences: pointSentences(only, castOf(manifest).names).findings, whereHeading: "", rows: [] }
+    : answerOf(manifest, overview);
   const keys = manifest.sweep.axes.map(({ key }) => key);
   const behaviour = measured && measureSentence(measured, keys, finished);
   const { description } = manifest.scenario;

@@ -62,17 +62,23 @@ async function firstMatches(
   return { kept: kept.map(({ json }) => json), bytes };
 }
 
-/** How many points can be carried, going by the one that the page opens on. */
-async function pointAllowance(snapshot: Snapshot, source: Source, budget: Budget): Promise<number> {
-  const { opening } = source.study;
-  const stored = await snapshot.point(opening);
-  const started = performance.now();
-  const point = await source.point(opening);
-  const recomputed = point?.trajectory !== undefined && stored?.trajectory === undefined;
-  const json = encoded(point);
-  if (json.length > 10 * budget.pointBytes) return 0;
-  const inTime = recomputed ? Math.max(1, budget.milliseconds / (performance.now() - started)) : budget.points;
-  return Math.floor(Math.min(budget.points, inTime, budget.pointBytes / packed(json).length));
+/** How many points can be carried, going by the one that the page opens on and by the last. */
+async function pointAllowance({ manifest }: Snapshot, source: Source, budget: Budget): Promise<number> {
+  const recomputed = manifest.evolves && !manifest.trajectories.keep;
+  let [bytes, milliseconds] = [0, 0];
+  for (const index of new Set([source.study.opening, manifest.points - 1])) {
+    const started = performance.now();
+    const point = await source.point(index);
+    // The first one also pays for warming up, so the later time stands.
+    if (point && recomputed) milliseconds = performance.now() - started;
+    const json = encoded(point);
+    if (json.length > 10 * budget.pointBytes) return 0;
+    bytes = Math.max(bytes, packed(json).length);
+    if (milliseconds > 2 * budget.milliseconds) break;
+  }
+  return Math.floor(
+    Math.min(budget.points, Math.max(1, budget.milliseconds / milliseconds), budget.pointBytes / bytes),
+  );
 }
 
 /** The pieces of a report by name, packed, and the study as that report knows it. */

@@ -4,6 +4,7 @@ import type { StoredPoint } from "../snapshot/format.js";
 import { compositionCount, compositions, countsOf, membersOf } from "../table/compositions.js";
 import { type Bimatrix, isBimatrix, type PayoffTable } from "../table/table.js";
 import { type Cast, foremost } from "./population.js";
+import { extrasOf, type PairValues } from "./words/extras.js";
 import { count } from "./words/numbers.js";
 
 export interface PayoffCell {
@@ -89,8 +90,26 @@ export function payoffGrids(point: StoredPoint, cast: Cast, most: number): Payof
   return isBimatrix(table) ? bimatrixGrids(point, table, cast, most) : [tableGrid(point, table, cast, most)];
 }
 
-/** The chance that one mutant takes over, as [resident][mutant], from the dynamics that work it out. */
-export function fixationOf({ evolution }: StoredPoint, cast: Cast): (number | null)[][] | undefined {
-  const fixation = evolution?.extras?.fixation;
-  return Array.isArray(fixation) && cast.populations.length === 1 ? fixation : undefined;
+export interface Fixation {
+  /** The states that are shown, each as its types: one, or one of each population. */
+  states: number[][];
+  /** [resident][mutant], for those states. Null where no single mutant leads from one to the other. */
+  chances: PairValues;
+  omitted?: string;
+}
+
+/** The chance that one mutant takes over, among the `most` largest states, from the dynamics that work it out. */
+export function fixationOf(point: StoredPoint, cast: Cast, most: number): Fixation | undefined {
+  const { fixation, stationary } = extrasOf(point);
+  if (!fixation) return undefined;
+  const [rows, columns] = cast.populations;
+  const all = columns ? rows.flatMap((row) => columns.map((column) => [row, column])) : rows.map((row) => [row]);
+  const shown = foremost([...all.keys()], most, (state) => (stationary ?? point.evolution?.shares)?.[state] ?? 0);
+  const isNext = (from: number, to: number): boolean =>
+    all[from].filter((type, side) => type !== all[to][side]).length === 1;
+  return {
+    states: shown.map((state) => all[state]),
+    chances: shown.map((from) => shown.map((to) => (isNext(from, to) ? fixation[from][to] : null))),
+    omitted: fewerTypesText(shown.length, all.length)?.replace("types", columns ? "pairs" : "types"),
+  };
 }

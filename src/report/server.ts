@@ -12,6 +12,7 @@ import { localSource, SHARES_IN_MEMORY } from "./local.js";
 import { pageOf } from "./page/document.js";
 import { wholeNumbers } from "./selection.js";
 import { encoded, type Source } from "./source.js";
+import { product } from "./sweep/lattice.js";
 
 const ADDRESS = "127.0.0.1";
 /** On any port, since a tunnel may change it. Another name means a foreign page that pointed its own name here. */
@@ -48,12 +49,7 @@ function numbersIn(query: URLSearchParams, name: string, limit = Number.MAX_SAFE
 
 function dataOf(source: Source, name: string, query: URLSearchParams): unknown {
   const { study } = source;
-  const index = (): number =>
-    numbersIn(
-      query,
-      "index",
-      study.stops.sizes.reduce((product, size) => product * size, 1),
-    )[0];
+  const index = (): number => numbersIn(query, "index", product(study.stops.sizes))[0];
   const play = query.get("play") ?? "";
   const group = query.has("group") ? numbersIn(query, "group", study.cast.types.length) : undefined;
   switch (name) {

@@ -33,11 +33,12 @@ let viewer: Viewer;
 beforeAll(async () => {
   dir = mkdtempSync(join(tmpdir(), "deme-"));
   // Every first attempt is unreadable, and every second one cooperates.
-  const mock = await startMockServer(({ body }) =>
-    body.messages.some(({ content }) => content === UNREADABLE)
-      ? { text: `${HOSTILE}\nAnswer: [Push]`, trace: "Pondering." }
-      : UNREADABLE,
-  );
+  const asked = new Set<string>();
+  const mock = await startMockServer(({ prompt }) => {
+    const isRetry = [...asked].some((earlier) => prompt !== earlier && prompt.startsWith(earlier));
+    asked.add(prompt);
+    return isRetry ? { text: `${HOSTILE}\nAnswer: [Push]`, trace: "Pondering." } : UNREADABLE;
+  });
   snapshot = await snapshotOf(dir, {
     name: "live",
     ...live(mock),
@@ -99,7 +100,7 @@ describe.each([
     expect(await title(page)).toBe("The population at evolve.time = 100, game.T = 12");
 
     // A cooperator earns 0 against always-defect, and no other cell does.
-    await figure(page, "payoffs").getByText("0", { exact: true }).first().click({ force: true });
+    await figure(page, "payoffs").getByText("0", { exact: true }).last().click();
     await settled(page);
     expect(await page.locator("#matches h2").textContent()).toBe(`Matches of ${HOSTILE} + always-defect`);
     await page.getByRole("button", { name: "Match 1" }).click();

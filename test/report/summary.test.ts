@@ -29,7 +29,7 @@ describe("the summary", () => {
     expect(text).toMatch(/0\.3 +nobody takes over: a \(60%\) and b \(40%\) coexist/);
     expect(text).toMatch(/0\.4 +nobody takes over: a and b tie/);
     expect(text).toMatch(/0\.5 +nobody takes over: the shares of a, b and c cycle/);
-    expect(text).toMatch(/0\.6 +nobody has taken over: shares have not settled, with a \(60%\) ahead/);
+    expect(text).toMatch(/0\.6 +nobody has taken over: the outcome is unsettled, with a \(60%\) ahead/);
   });
 
   test("never passes the estimate's winner off as decided", async () => {
@@ -43,7 +43,7 @@ describe("the summary", () => {
     expect(text).toContain("On the estimated payoffs, a takes over at x 0 to 3.");
     expect(text).toContain("decided at 1 point, decided for another type at 1, a tie at 1 and undecided at 1.");
     expect(text).toContain("undecided: b ends largest in 70% of draws, a in 30%");
-    expect(text).toContain("a tie between a and b");
+    expect(text).toContain("a tie, within the margin, between a and b");
     expect(text).toContain("decided otherwise: c ends largest in 98% of draws");
   });
 
@@ -89,7 +89,7 @@ describe("the summary", () => {
     const play = (invalid, score) => ({
       matches: 6,
       replies: { a: { calls: 50, invalid, tokens } },
-      comprehension: { a: score },
+      comprehension: { a: score, dropped: 0.1 },
     });
     const study = {
       types: [
@@ -108,6 +108,7 @@ describe("the summary", () => {
     expect(text).toContain("It took 100 model calls (no price is set for local).");
     expect(text).toContain("- Matches were capped.");
     expect(text).toMatch(/a +100 +7 \(7%\) +30 +6 +60% to 80%/);
+    expect(text).toMatch(/dropped +0 +0 +0 +10%/);
     const priced = { ...study, spent: { calls: 100, usd: 1.5 }, scenario: { models: { local: { price: {} } } } };
     expect(await summary(priced, () => takeover(0))).toContain("It cost 100 model calls and $1.50.");
   });
@@ -118,6 +119,23 @@ describe("the summary", () => {
       note: x === 1 ? "A vertex." : undefined,
     }));
     expect(text).toContain("- At x = 1: A vertex.");
+  });
+
+  test("says that the outcome depends on the start, and who first fills a simulated population", async () => {
+    const ends = [
+      { ...takeover(1), share: 0.7 },
+      { ...takeover(0), share: 0.3 },
+    ];
+    const extras = { ends, firstFixation: { share: [0.25, 0.75, 0], steps: [40, 12.5, null] } };
+    const text = await summary({ scenario: { description: "From published logs." } }, () => ({
+      ...mixed("unsettled", [0, 1]),
+      extras,
+    }));
+    expect(text).toContain(
+      "The outcome depends on the start: b takes over from 70% of starts; a takes over from 30% of starts.",
+    );
+    expect(text).toMatch(/A a +25% +40\nB b +75% +12\.5\n\n/);
+    expect(text).toContain("From published logs.");
   });
 
   test("lets no name, value or note drive the terminal", async () => {
@@ -182,6 +200,16 @@ describe("a point", () => {
     expect(text).toContain("x (row) and x (column) take over.");
     expect(text).toMatch(/B y +4 +5 +6/);
     expect(text).toMatch(/b q +12 +15/);
+  });
+
+  test("shows fixation between two populations for pairs that differ in one type", () => {
+    const snapshot = madeUp({
+      names: ["p", "q"],
+      columnTypes: ["x", "y"].map((name) => ({ name, source: "table", factors: {} })),
+    });
+    const fixation = upTo(4).map((from) => upTo(4).map((to) => (10 * from + to) / 100));
+    const evolution = { ...takeover(0, 4), extras: { fixation, stationary: [1, 0, 0, 0] } };
+    expect(pointText(snapshot, { index: 0, params: {}, evolution }, PLAIN)).toMatch(/A p \+ b y +0\.1 +0\.13\n/);
   });
 
   test("shows fixation with residents in rows", () => {

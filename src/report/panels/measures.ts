@@ -5,7 +5,7 @@ import { captionOf, type Figure } from "../plots/figure.js";
 import { measureBars, measureHeatmaps, measureLines, type Reading, type Readings } from "../plots/measures.js";
 import { responseFigures } from "../plots/responses.js";
 import type { Cast } from "../population.js";
-import { pointCount, positionsOf, snapped } from "../sweep/lattice.js";
+import { pointCount, positionsOf, product, snapped } from "../sweep/lattice.js";
 import type { Measured } from "../sweep/measured.js";
 import {
   hasMixedGroups,
@@ -118,7 +118,7 @@ function acrossSweep(
   if (!measured || axes.length === 0) return [];
   const { lattice, points } = measured;
   const through = positionsOf(lattice.sizes, snapped(lattice, index));
-  const all = lattice.sizes.reduce((product, size) => product * size, 1);
+  const all = product(lattice.sizes);
   const along = (free: number[]): Readings => {
     const fixed = study.axes.flatMap((_, axis) => (study.scattered || free.includes(axis) ? [] : [axis]));
     const slice = points.filter((point) =>

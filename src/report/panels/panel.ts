@@ -4,7 +4,7 @@ import type { StoredPoint } from "../../snapshot/format.js";
 import type { Figure } from "../plots/figure.js";
 import { type Selection, type SelectionKey, wholeNumbers } from "../selection.js";
 import type { Source, Study } from "../source.js";
-import { snapped } from "../sweep/lattice.js";
+import { product, snapped } from "../sweep/lattice.js";
 import type { TextList } from "../words/structure.js";
 
 export interface Scene {
@@ -43,7 +43,7 @@ export interface Panel {
 
 /** The point that a selection names, or the nearest that can be opened. */
 export function selectedIndex({ stops, partial, opening }: Study, selection: Selection): number {
-  const points = stops.sizes.reduce((product, size) => product * size, 1);
+  const points = product(stops.sizes);
   const [index] = wholeNumbers(selection.point, points) ?? [opening];
   return partial ? snapped(stops, index) : index;
 }

@@ -1,7 +1,7 @@
 // The panels about the selected point's evolution.
 import type { Structure } from "../../dynamics/structure/results.js";
 import { isBimatrix } from "../../table/table.js";
-import { fixationOf, payoffGrids } from "../payoffs.js";
+import { fixationOf, largest, payoffGrids } from "../payoffs.js";
 import { cooperationFigure, welfareFigure } from "../plots/averages.js";
 import { finalShares } from "../plots/final-shares.js";
 import { fixationHeatmap, invasionHeatmap, MOST_ROWS, payoffHeatmap } from "../plots/heatmaps.js";
@@ -9,6 +9,7 @@ import { gradientFigure, simplexFigure } from "../plots/simplex.js";
 import { groupingFactors, trajectoryFigures } from "../plots/trajectory.js";
 import { foremost, peakOf } from "../population.js";
 import { wholeNumbers } from "../selection.js";
+import { isAveraged, timingTables } from "../words/extras.js";
 import { settingText } from "../words/phrases.js";
 import { pointSentences } from "../words/point.js";
 import { structureLists } from "../words/structure.js";
@@ -41,8 +42,7 @@ export const populationPanel: Panel = {
     const factors = groupingFactors(cast);
     const by = factors.find((factor) => factor === selection.by);
     const logTime = selection.time === "log";
-    const averaged = isBimatrix(table) || table.payoffs.length <= MOST_PAYOFFS_AVERAGED;
-    const meanOfRuns = evolution.extras?.ends !== undefined || evolution.extras?.standardError !== undefined;
+    const summable = isBimatrix(table) || table.payoffs.length <= MOST_PAYOFFS_AVERAGED;
     return {
       title,
       sentences,
@@ -64,13 +64,13 @@ export const populationPanel: Panel = {
         ...cast.populations.flatMap((_, population) =>
           trajectoryFigures({ cast, population, trajectory, bands: certainty?.trajectory, by, logTime }),
         ),
-        ...(averaged && cooperation ? [cooperationFigure(trajectory, cooperation, logTime)] : []),
-        ...(averaged ? [welfareFigure(trajectory, table, logTime)] : []),
+        ...(summable && cooperation ? [cooperationFigure(trajectory, cooperation, logTime)] : []),
+        ...(summable ? [welfareFigure(trajectory, table, logTime)] : []),
         ends,
       ],
-      notes: !averaged
+      notes: !summable
         ? ["The payoff table is too large to average at every moment, so cooperation and welfare are not drawn."]
-        : meanOfRuns
+        : isAveraged(point)
           ? [
               "With several starts or runs the shares are their mean, and welfare is that of a population with those shares.",
             ]
@@ -86,15 +86,16 @@ export const payoffsPanel: Panel = {
     if (!point?.table) return undefined;
     const { cast } = study;
     const { table, structure = {} } = point;
-    const fixation = fixationOf(point, cast);
+    const fixation = fixationOf(point, cast, MOST_ROWS);
     const opens = study.played && point.play !== undefined;
     return {
       title: isBimatrix(table) ? "Payoffs" : "Payoffs and invasions",
       figures: [
         ...payoffGrids(point, cast, MOST_ROWS).map((grid) => payoffHeatmap(cast, grid, opens, selection.cell)),
         ...(isBimatrix(table) || table.types < 2 ? [] : [invasionHeatmap(cast, point, table)]),
-        ...(fixation ? [fixationHeatmap(cast, point, fixation)] : []),
+        ...(fixation ? [fixationHeatmap(cast, fixation)] : []),
       ],
+      tables: timingTables(point, largest(point, cast.populations[0], MOST_ROWS), cast.names, cast.names),
       lists: structureLists(structure as Partial<Structure>, cast.names),
     };
   },
@@ -130,8 +131,6 @@ export const simplexPanel: Panel = {
         chosen: type === trio[corner],
       })),
     }));
-    // The mean of several starts or runs is no orbit.
-    const orbit = evolution?.extras?.ends === undefined && evolution?.extras?.standardError === undefined;
-    return { title, choices, figures: [simplexFigure(cast, table, trio, orbit ? trajectory : undefined)] };
+    return { title, choices, figures: [simplexFigure(cast, table, trio, isAveraged(point) ? undefined : trajectory)] };
   },
 };

@@ -1,8 +1,9 @@
 import type { StoredPoint } from "../../snapshot/format.js";
 import { fewerTypesText } from "../payoffs.js";
 import { type Cast, foremost } from "../population.js";
+import { extrasOf } from "../words/extras.js";
 import { percent } from "../words/numbers.js";
-import { sharesTable, standardErrorsOf } from "../words/point.js";
+import { sharesTable } from "../words/point.js";
 import { drawBars } from "./bars.js";
 import { captionOf, type Figure } from "./figure.js";
 import { SHARE_SCALE } from "./frame.js";
@@ -13,7 +14,7 @@ const MOST_BARS = 40;
 /** Where each type ends, with its interval and the share of draws that it leads. */
 export function finalShares(cast: Cast, point: StoredPoint, shares: Float64Array): Figure {
   const { certainty } = point;
-  const errors = standardErrorsOf(point);
+  const errors = extrasOf(point).standardError;
   const types = cast.populations.flatMap((population) =>
     foremost(population, MOST_BARS, (type) => shares[type] + (certainty?.lead[type] ?? 0)),
   );

@@ -3,7 +3,7 @@ import { restrict } from "../../dynamics/structure/face.js";
 import { invasions } from "../../dynamics/structure/invasions.js";
 import type { StoredPoint } from "../../snapshot/format.js";
 import type { PayoffTable } from "../../table/table.js";
-import { companyText, fewerTypesText, largest, type PayoffGrid } from "../payoffs.js";
+import { companyText, type Fixation, fewerTypesText, largest, type PayoffGrid } from "../payoffs.js";
 import type { Cast } from "../population.js";
 import { decimal, span } from "../words/numbers.js";
 import { diverging, sequential } from "./colour.js";
@@ -141,41 +141,38 @@ export function invasionHeatmap(cast: Cast, point: StoredPoint, table: PayoffTab
   };
 }
 
-export function fixationHeatmap(cast: Cast, point: StoredPoint, fixation: (number | null)[][]): Figure {
-  const types = largest(point, cast.populations[0], MOST_ROWS);
-  const chances = types.map((resident) =>
-    types.map((mutant) => (mutant === resident ? null : fixation[resident][mutant])),
-  );
+export function fixationHeatmap(cast: Cast, { states, chances, omitted }: Fixation): Figure {
+  const labels = states.map((types) => companyText(types, cast.names));
+  const colours = cast.populations.length === 1 ? states.map(([type]) => cast.colours[type]) : undefined;
   const most = Math.max(...chances.flat().map((chance) => chance ?? 0));
-  const name = (place: number): string => cast.names[types[place]];
   const cells = chances.map((line, resident) =>
     line.map((chance, mutant): MatrixCell | undefined => {
       if (chance === null) return undefined;
       return {
         colour: sequential(most > 0 ? chance / most : 0),
         text: chance > 0 && chance < 0.001 ? "<.001" : decimal(chance, 2).replace(/^0\./, "."),
-        tip: [`One ${name(mutant)} among ${name(resident)}`, `takes over with probability ${decimal(chance)}`],
+        tip: [
+          `From ${labels[resident]} to ${labels[mutant]}`,
+          `One mutant takes over with probability ${decimal(chance)}`,
+        ],
       };
     }),
   );
   return {
     name: "fixation",
     title: "Fixation",
-    caption: captionOf(
-      "The chance that a single mutant takes over from the residents.",
-      fewerTypesText(types.length, cast.types.length),
-    ),
-    wide: isWide(cast, types.length),
+    caption: captionOf("The chance that a single mutant takes over from the residents.", omitted),
+    wide: isWide(cast, states.length),
     data: () => [
       ["resident", "mutant", "fixation"],
       ...chances.flatMap((line, resident) =>
-        line.flatMap((chance, mutant) => (chance === null ? [] : [[name(resident), name(mutant), chance]])),
+        line.flatMap((chance, mutant) => (chance === null ? [] : [[labels[resident], labels[mutant], chance]])),
       ),
     ],
     draw: (canvas) =>
       drawMatrix(canvas, {
-        rows: typeAxis("Resident", types, cast),
-        columns: typeAxis("Mutant", types, cast),
+        rows: { title: "Resident", labels, colours },
+        columns: { title: "Mutant", labels, colours },
         cells,
         legend: () => rampLegend("Probability", "0", decimal(most, 2), sequential),
       }),

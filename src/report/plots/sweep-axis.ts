@@ -16,8 +16,8 @@ export interface SweepScale {
 
 function isEven(values: readonly number[]): boolean {
   const gaps = values.slice(1).map((value, at) => (value - values[at]) * Math.sign(values[1] - values[0]));
-  // A thinned axis has gaps of one step and of two.
-  return gaps.every((gap) => gap > 0) && Math.max(...gaps) <= 2.01 * Math.min(...gaps);
+  // An axis that was thinned twice has gaps of up to three steps.
+  return gaps.every((gap) => gap > 0) && Math.max(...gaps) <= 3.01 * Math.min(...gaps);
 }
 
 /** A true scale over some numbers. `length` is the axis's in pixels. */

@@ -1,6 +1,6 @@
 // What the figures of a whole sweep share.
 import { type Cast, POPULATION_NAMES } from "../population.js";
-import { closest, type Lattice, positionsOf } from "../sweep/lattice.js";
+import { closest, type Lattice, pointCount, positionsOf, product } from "../sweep/lattice.js";
 import { type Sample, type SampledPoint, sampledAt } from "../sweep/sample.js";
 import { OUTCOME_WORDS } from "../words/finding.js";
 import { count, percent } from "../words/numbers.js";
@@ -40,12 +40,12 @@ export function selectedPlace({ slice: { lattice }, selected }: SweepView, axis:
 
 /** Says which slice of the sweep this is, and whether points were left out of it. */
 export function sliceText({ slice, axes }: SweepView): string {
-  const { sizes, kept } = slice.lattice;
-  const all = slice.scattered ? sizes[0] : axes.reduce((product, axis) => product * sizes[axis], 1);
+  const { sizes } = slice.lattice;
+  const all = slice.scattered ? sizes[0] : product(axes.map((axis) => sizes[axis]));
   const fixed = slice.axes.flatMap(({ key, values }, axis) =>
     slice.scattered || axes.includes(axis) ? [] : [`${key} = ${valueText(values[0])}`],
   );
-  const drawn = kept.reduce((product, positions) => product * positions.length, 1);
+  const drawn = pointCount(slice.lattice);
   return [
     fixed.length > 0 && `At ${listed(fixed, fixed.length)}.`,
     drawn < all && `Drawn from an even sample of ${count(drawn)} of its ${count(all)} points.`,

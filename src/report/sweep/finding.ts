@@ -29,7 +29,7 @@ export function findingOf({ outcome, members, leaders, verdict, shares, lead }: 
 }
 
 export function sameTypes(a: readonly number[], b: readonly number[]): boolean {
-  return a.length === b.length && a.every((type) => b.includes(type));
+  return a === b || (a.length === b.length && a.every((type) => b.includes(type)));
 }
 
 type Ending = Pick<Finding, "outcome" | "members" | "leaders" | "verdict">;

@@ -8,6 +8,10 @@ export interface Lattice {
   kept: number[][];
 }
 
+export function product(sizes: readonly number[]): number {
+  return sizes.reduce((all, size) => all * size, 1);
+}
+
 export function sizesOf({ sweep, points }: Pick<Manifest, "sweep" | "points">): number[] {
   return sweep.design === "hypercube" ? [points] : sweep.axes.map(({ values }) => values?.length ?? 1);
 }
@@ -60,7 +64,7 @@ export function thinned({ sizes, kept }: Lattice, budget: number): Lattice {
 }
 
 export function pointCount({ kept }: Lattice): number {
-  return kept.reduce((product, positions) => product * positions.length, 1);
+  return product(kept.map((positions) => positions.length));
 }
 
 /** The indices of a lattice's points, ascending. */

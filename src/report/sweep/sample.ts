@@ -91,8 +91,9 @@ export function createSampler(snapshot: Snapshot, numbers: number): { sample: Sa
     while (indices[row] < index) row++;
     if (indices[row] !== index) return;
     sample.outcomes[row] = OUTCOMES.indexOf(outcome) + 1;
-    sample.verdicts[row] = VERDICTS.indexOf(verdict?.kind);
-    sample.shares.set(shares, row * types.length);
+    if (verdict) sample.verdicts[row] = VERDICTS.indexOf(verdict.kind);
+    // For a handful of numbers a loop is several times faster than `set`.
+    for (let type = 0; type < shares.length; type++) sample.shares[row * shares.length + type] = shares[type];
     for (let population = 0; population < populations.length; population++) {
       const own = populations.length === 1 ? leaders : leaders.filter((type) => type < rows === (population === 0));
       const at = row * populations.length + population;

@@ -2,7 +2,7 @@
 import { REPLICATE } from "../../scenario/sweep.js";
 import type { Manifest, PointSummary } from "../../snapshot/format.js";
 import { absorb, endsAlike, type Finding } from "./finding.js";
-import { positionsOf, sizesOf } from "./lattice.js";
+import { positionsOf, product, sizesOf } from "./lattice.js";
 
 const MOST_STRETCHES = 30;
 
@@ -31,7 +31,7 @@ export function createStretcher(manifest: Manifest): {
   const replicates = replicated ? sizes[sizes.length - 1] : 1;
   const swept = replicated ? sizes.slice(0, -1) : sizes;
   const along = swept.length > 0 ? swept.lastIndexOf(Math.max(...swept)) : undefined;
-  const stride = swept.slice((along ?? 0) + 1).reduce((product, size) => product * size, 1);
+  const stride = product(swept.slice((along ?? 0) + 1));
 
   const lines = new Map<number, Stretch[]>();
   let count = manifest.sweep.design === "hypercube" ? Number.POSITIVE_INFINITY : 0;

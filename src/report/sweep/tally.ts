@@ -2,7 +2,7 @@
 import type { Outcome } from "../../dynamics/evolution.js";
 import type { Manifest, PointSummary } from "../../snapshot/format.js";
 import { sameTypes } from "./finding.js";
-import { positionsOf, sizesOf } from "./lattice.js";
+import { positionsOf, product, sizesOf } from "./lattice.js";
 
 /** What the draws said, in points. */
 export interface VerdictCounts {
@@ -32,6 +32,7 @@ export function noVerdicts(): VerdictCounts {
 /** Takes points in any order. `result` lists takeovers first, each part from the largest region down. */
 export function createTally(manifest: Manifest): { add(point: PointSummary): void; result(): Region[] } {
   const sizes = sizesOf(manifest);
+  const strides = sizes.map((_, axis) => product(sizes.slice(axis + 1)));
   const regions = new Map<string, Region>();
   let last: Region | undefined;
 
@@ -56,10 +57,10 @@ export function createTally(manifest: Manifest): { add(point: PointSummary): voi
       const { verdict } = point;
       if (verdict?.kind === "winner") region.verdicts[sameTypes(verdict.types, point.leaders) ? "agree" : "differ"]++;
       else if (verdict) region.verdicts[verdict.kind]++;
-      const positions = positionsOf(sizes, point.index);
       for (let axis = 0; axis < sizes.length; axis++) {
-        region.low[axis] = Math.min(region.low[axis], positions[axis]);
-        region.high[axis] = Math.max(region.high[axis], positions[axis]);
+        const position = Math.floor(point.index / strides[axis]) % sizes[axis];
+        if (position < region.low[axis]) region.low[axis] = position;
+        if (position > region.high[axis]) region.high[axis] = position;
       }
     },
     result: () =>

@@ -70,6 +70,7 @@ export function tableLines({ columns: headings, labels, rows }: Omit<PlainTable,
     panels[panels.length - 1].push(column);
     room -= widths[column] + 2;
   }
+  if (panels.length === 0) panels.push([...widths.keys()]);
   return panels.flatMap((columns, panel) => [
     ...(panel > 0 ? [""] : []),
     ...cells.map((row, place) => {

@@ -2,6 +2,7 @@ import type { PlainTable } from "../../analysis/section.js";
 import type { Snapshot, StoredPoint } from "../../snapshot/format.js";
 import { companyText, fewerTypesText, fixationOf, largest, type PayoffGrid, payoffGrids } from "../payoffs.js";
 import { castOf, POPULATION_NAMES, peakOf } from "../population.js";
+import { pairTable, timingTables } from "../words/extras.js";
 import { MEASURE_NOTE, measureTables, WEIGHTED_NOTE } from "../words/measures.js";
 import { count, decimal } from "../words/numbers.js";
 import { settingText } from "../words/phrases.js";
@@ -75,23 +76,19 @@ export function pointBlocks(
     return [...paragraph(`Shares${whose} over time${which}`, style, "bold"), ...chartLines(trajectory, lines, style)];
   });
 
-  const fixation = fixationOf(point, cast);
+  const fixation = fixationOf(point, cast, MOST_COLUMNS);
   const compared = largest(point, cast.populations[0], MOST_COLUMNS);
-  const chances = (row: (number | null)[], resident: number): string[] =>
-    compared.map((mutant) => (mutant === resident || row[mutant] === null ? "" : decimal(row[mutant], 3)));
-  const fixationLines = fixation && [
-    ...paragraph("Chance that one mutant (column) takes over from a resident (row)", style, "bold"),
-    ...tableLines(
-      {
-        labels: 1,
-        columns: ["mutant", ...compared.map((type) => marks[type])],
-        rows: compared.map((resident) => [labels[resident], ...chances(fixation[resident], resident)]),
-      },
-      style,
-    ),
-    ...(compared.length < cast.types.length
-      ? paragraph(fewerTypesText(compared.length, cast.types.length) ?? "", style, "dim")
-      : []),
+  const timings = timingTables(point, compared, labels, marks);
+  const [rows, columns] = [labels, marks].map(
+    (names) => fixation?.states.map((types) => companyText(types, names)) ?? [],
+  );
+  const chances = fixation
+    ? [pairTable("Chance of taking over", fixation.chances, [...rows.keys()], rows, columns)]
+    : [];
+  const fewer = fixation?.omitted;
+  const fixations = [
+    ...[...chances, ...timings].map((table) => titledTable(table, style)),
+    fewer ? paragraph(fewer, style, "dim") : [],
   ];
 
   const { findings, notes } = pointSentences(point, cast.names);
@@ -101,13 +98,13 @@ export function pointBlocks(
     ...bullets(items, style),
   ]);
   return {
-    brief: [noteLines, shares(fixation ? labels : cast.names), fixationLines ?? [], lists, ...measures],
+    brief: [noteLines, shares(fixation || timings.length > 0 ? labels : cast.names), ...fixations, lists, ...measures],
     full: [
       [...findings.flatMap((sentence) => paragraph(sentence, style)), ...noteLines],
       ...charts,
       shares(labels),
       ...payoffGrids(point, cast, MOST_COLUMNS).map((grid) => payoffLines(grid, labels, marks, style)),
-      fixationLines ?? [],
+      ...fixations,
       lists,
       ...measures,
     ],

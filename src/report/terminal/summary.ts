@@ -49,7 +49,11 @@ export async function summaryText(snapshot: Snapshot, style: Style): Promise<str
   const swept =
     account.measured && !only ? sweepMeasureTables(account.measured, keys, account.finished, MOST_MEASURED) : [];
   return blocks(
-    [...paragraph(account.name, style, "bold"), ...paragraph(account.outline, style, "dim")],
+    [
+      ...paragraph(account.name, style, "bold"),
+      ...paragraph(account.outline, style, "dim"),
+      ...(account.description ? paragraph(account.description, style) : []),
+    ],
     account.incomplete === undefined ? [] : paragraph(account.incomplete, style, "warning"),
     account.answer.sentences.flatMap((sentence) => paragraph(sentence, style, "bold")),
     answerLines(account.answer, style),

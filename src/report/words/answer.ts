@@ -8,7 +8,7 @@ import type { Stretch, Stretches } from "../sweep/stretches.js";
 import { noVerdicts, type Region } from "../sweep/tally.js";
 import { OUTCOME_WORDS, outcomeText, takeoverText, verdictCountsText, verdictText } from "./finding.js";
 import { count, counted, percent } from "./numbers.js";
-import { listed, valueText } from "./phrases.js";
+import { listed, sentence, valueText } from "./phrases.js";
 
 const MOST_REGIONS = 16;
 
@@ -85,7 +85,7 @@ function regionRows({ sweep }: Manifest, { regions, finished }: Overview, names:
     .filter((region) => !minor.includes(region))
     .map((region): AnswerRow => {
       const { outcome, winners, points, verdicts } = region;
-      const what = outcome === "takeover" ? takeoverText(winners, names) : `nobody: ${OUTCOME_WORDS[outcome]}`;
+      const what = outcome === "takeover" ? takeoverText(winners, names) : `no takeover: ${OUTCOME_WORDS[outcome]}`;
       const within = bounds(region);
       return {
         where: sizeText(points),
@@ -107,7 +107,7 @@ function pointsOf(regions: readonly Region[]): number {
   return regions.reduce((sum, { points }) => sum + points, 0);
 }
 
-/** "At noise 0 to 0.1, a takes over; at 0.2, b does; …", when the sweep is simple enough to tell in order. */
+/** "a takes over at noise 0 to 0.1; b takes over at 0.2", when the sweep is simple enough to tell in order. */
 function inOrder(manifest: Manifest, { stretches }: Overview, names: string[]): string | undefined {
   const [axis] = manifest.sweep.axes;
   if (!stretches || manifest.sweep.axes.length !== 1 || stretches.along === undefined) return undefined;
@@ -128,14 +128,15 @@ function inOrder(manifest: Manifest, { stretches }: Overview, names: string[]): 
     .join("; ");
 }
 
-/** "a takes over at 60% of the 1,000 points, b at 30% and nobody at 10%". */
+/** "a takes over at 600 of 1,000 points; b takes over at 300; nobody has taken over at 100". */
 function byShare({ regions, finished }: Overview, names: string[]): string {
   const takeovers = regions.filter(({ outcome }) => outcome === "takeover");
   const nobody = finished - pointsOf(takeovers);
   const parts = takeovers.slice(0, 3).map(({ winners, points }) => ({ who: takeoverText(winners, names), points }));
   if (takeovers.length > 3) parts.push({ who: "others take over", points: pointsOf(takeovers.slice(3)) });
   if (nobody > 0) parts.push({ who: "nobody has taken over", points: nobody });
-  if (parts.length === 1) return `${parts[0].who} at all ${count(finished)} points`;
+  if (parts.length === 1)
+    return `${parts[0].who} at ${finished > 1 ? `all ${count(finished)} points` : "the one point that is done"}`;
   return parts
     .map(({ who, points }, place) => `${who} at ${count(points)}${place > 0 ? "" : ` of ${count(finished)} points`}`)
     .join("; ");
@@ -152,14 +153,13 @@ export function answerOf(manifest: Manifest, overview: Overview): Answer {
   for (const region of regions) {
     for (const kind of ["agree", "differ", "tie", "undecided"] as const) verdicts[kind] += region.verdicts[kind];
   }
-  const single = manifest.points === 1 && stretches !== undefined;
-  const what = single ? rows[0].what : (inOrder(manifest, overview, names) ?? byShare(overview, names));
-  const sure = single ? rows[0].sure : verdictCountsText(verdicts);
+  const what = inOrder(manifest, overview, names) ?? byShare(overview, names);
+  const sure = verdictCountsText(verdicts);
   return {
     sentences: sure
       ? [`On the estimated payoffs, ${what}.`, `Allowing for noise in the evidence, the lead is ${sure}.`]
-      : [`${what.replace(/^(nobody|in \d)/, (word) => word[0].toUpperCase() + word.slice(1))}.`],
+      : [sentence(what)],
     whereHeading: !stretches ? "Points" : swept.length === 1 ? swept[0].key : "Where",
-    rows: single ? [] : rows,
+    rows,
   };
 }

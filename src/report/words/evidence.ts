@@ -75,8 +75,10 @@ export function incompleteText({ complete, points }: Manifest, finished: number)
 export function repliesTable({ types, plays }: Manifest): PlainTable | undefined {
   const own = <T>(byName: Record<string, T> | undefined, name: string): T[] =>
     byName && Object.hasOwn(byName, name) ? [byName[name]] : [];
-  const checked = plays.some(({ comprehension }) => Object.keys(comprehension ?? {}).length > 0);
-  const rows = types.flatMap(({ name }) => {
+  // A type that failed its comprehension check is no longer among the types.
+  const asked = plays.flatMap(({ comprehension }) => Object.keys(comprehension ?? {}));
+  const checked = asked.length > 0;
+  const rows = [...new Set([...types.map(({ name }) => name), ...asked])].flatMap((name) => {
     const replies = plays.flatMap((play) => own(play.replies, name));
     const scores = plays.flatMap((play) => own(play.comprehension, name)).sort((a, b) => a - b);
     const sum = (part: (reply: (typeof replies)[number]) => number): number =>

@@ -11,7 +11,7 @@ export const OUTCOME_WORDS: Record<Outcome, string> = {
   coexistence: "types coexist",
   neutral: "types tie with equal fitness",
   cycle: "shares cycle",
-  unsettled: "shares have not settled",
+  unsettled: "the outcome is unsettled",
 };
 
 export function namesOf(types: readonly number[], names: readonly string[], most?: number): string {
@@ -23,6 +23,12 @@ export function namesOf(types: readonly number[], names: readonly string[], most
 
 export function takeoverText(winners: readonly number[], names: readonly string[]): string {
   return `${namesOf(winners, names)} ${winners.length > 1 ? "take" : "takes"} over`;
+}
+
+export function endingText(outcome: Outcome, members: readonly number[], names: readonly string[]): string {
+  return outcome === "takeover"
+    ? takeoverText(members, names)
+    : `${OUTCOME_WORDS[outcome]} (${namesOf(members, names)})`;
 }
 
 function range({ low, high }: Extent, type: number): string {
@@ -48,7 +54,7 @@ export function outcomeText({ outcome, members, leaders, shares }: Finding, name
     case "cycle":
       return `nobody takes over: the shares of ${namesOf(members, names)} cycle`;
     case "unsettled":
-      return `nobody has taken over: shares have not settled, with ${withShares(leaders)} ahead`;
+      return `nobody has taken over: the outcome is unsettled, with ${withShares(leaders)} ahead`;
   }
 }
 
@@ -63,7 +69,7 @@ export function verdictText({ verdict, lead, leaders }: Finding, names: readonly
           : `${names[type]} in ${range(lead, type)}`,
       )
       .join(", ");
-  if (verdict.kind === "tie") return `a tie between ${namesOf(verdict.types, names)}`;
+  if (verdict.kind === "tie") return `a tie, within the margin, between ${namesOf(verdict.types, names)}`;
   if (verdict.kind === "winner") {
     return `${sameTypes(verdict.types, leaders) ? "decided" : "decided otherwise"}: ${leads(verdict.types)}`;
   }

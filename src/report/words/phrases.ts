@@ -7,6 +7,11 @@ export function listed(items: readonly string[], most = 5): string {
   return shown.length < 2 ? shown.join("") : `${shown.slice(0, -1).join(", ")} and ${shown.at(-1)}`;
 }
 
+/** A finding as a sentence. One that starts with a type's name keeps the name's case. */
+export function sentence(finding: string): string {
+  return `${finding.replace(/^(nobody |the outcome )/, (words) => words[0].toUpperCase() + words.slice(1))}.`;
+}
+
 /** A swept value of any shape, in a few characters. */
 export function valueText(value: unknown): string {
   if (typeof value === "number") return String(value).length <= 10 ? String(value) : decimal(value, 6);

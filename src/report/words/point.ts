@@ -3,41 +3,41 @@
 import type { PlainTable } from "../../analysis/section.js";
 import type { StoredPoint } from "../../snapshot/format.js";
 import { findingOf, summaryOf } from "../sweep/finding.js";
+import { extrasOf, splitText } from "./extras.js";
 import { outcomeText, verdictText } from "./finding.js";
 import { counted, decimal, percent, span } from "./numbers.js";
+import { sentence } from "./phrases.js";
 
 /** How the point ended and how surely, then whatever qualifies that. */
 export function pointSentences(point: StoredPoint, names: readonly string[]): { findings: string[]; notes: string[] } {
   const summary = summaryOf(point);
   if (!summary) return { findings: [], notes: [] };
   const finding = findingOf(summary);
-  const [what, sure] = [outcomeText(finding, names), verdictText(finding, names)];
+  const [what, sure] = [splitText(point, names) ?? outcomeText(finding, names), verdictText(finding, names)];
   const { certainty, evolution } = point;
   const bar =
     certainty?.confidence === undefined
       ? undefined
       : `A verdict must hold in ${percent(certainty.confidence)} of draws.`;
+  const level =
+    certainty?.verdict.kind === "tie" && certainty.margin !== undefined
+      ? `The margin is ${percent(certainty.margin)} of the population, or of the game's range of payoffs.`
+      : undefined;
   return {
     findings: certainty
       ? [
           `On the estimated payoffs, ${what}.`,
           `Over ${counted(certainty.draws, "table")} drawn from the evidence, the lead is ${sure}.`,
         ]
-      : [`${what.replace(/^nobody/, "Nobody")}.`],
-    notes: [evolution?.note, bar, certainty?.note].filter((note) => note !== undefined),
+      : [sentence(what)],
+    notes: [evolution?.note, bar, level, certainty?.note].filter((note) => note !== undefined),
   };
-}
-
-/** The standard error of each share, from the dynamics that simulate. */
-export function standardErrorsOf({ evolution }: StoredPoint): (number | null)[] | undefined {
-  const errors = evolution?.extras?.standardError;
-  return Array.isArray(errors) ? errors : undefined;
 }
 
 /** Where each of these types ends, with what is known of the error. */
 export function sharesTable(point: StoredPoint, types: readonly number[], names: readonly string[]): PlainTable {
   const { evolution, certainty } = point;
-  const errors = standardErrorsOf(point);
+  const errors = extrasOf(point).standardError;
   const errorText = (error: number | null): string => (error === null ? "" : `${decimal(100 * error, 2)}%`);
   return {
     title: "Where the population ends",

@@ -1,6 +1,6 @@
 // Invasions, equilibria and basins in words.
 import type { Structure } from "../../dynamics/structure/results.js";
-import { namesOf, OUTCOME_WORDS, takeoverText } from "./finding.js";
+import { endingText, namesOf } from "./finding.js";
 import { count, percent, span } from "./numbers.js";
 import { listed } from "./phrases.js";
 
@@ -52,10 +52,7 @@ export function structureLists(structure: Partial<Structure>, names: readonly st
   }
   if (basins) {
     const items = basins.map(({ outcome, members, size, interval }) => {
-      const what =
-        outcome === "takeover"
-          ? takeoverText(members, names)
-          : `${OUTCOME_WORDS[outcome]} (${namesOf(members, names)})`;
+      const what = endingText(outcome, members, names);
       return `${percent(size)} of random starts (95% interval ${span(...interval, percent)}): ${what}`;
     });
     lists.push(list("Basins", items, "none"));

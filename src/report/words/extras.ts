@@ -1,0 +1,91 @@
+// The further results that some dynamics give, which a snapshot holds as free-form JSON.
+import type { PlainTable } from "../../analysis/section.js";
+import type { Outcome } from "../../dynamics/evolution.js";
+import type { StoredPoint } from "../../snapshot/format.js";
+import { endingText } from "./finding.js";
+import { decimal, percent } from "./numbers.js";
+
+const MOST_ENDINGS = 4;
+
+/** [resident][mutant]. */
+export type PairValues = (number | null)[][];
+
+export interface Extras {
+  /** How random starts end, the commonest first. */
+  ends?: { outcome: Outcome; members: number[]; share: number }[];
+  /** Of each share, from the dynamics that simulate. */
+  standardError?: (number | null)[];
+  /** For each type: the share of runs in which it is the first to fill the population, and the mean steps that takes. */
+  firstFixation?: { share: number[]; steps: (number | null)[] };
+  /** The chance that one mutant takes over, and the mean steps that takes. Between two populations, of pairs of types. */
+  fixation?: PairValues;
+  fixationSteps?: PairValues;
+  /** The share of time spent at each of those pairs. */
+  stationary?: number[];
+}
+
+export function extrasOf({ evolution }: StoredPoint): Extras {
+  return evolution?.extras ?? {};
+}
+
+/** Whether the shares are a mean over random starts or simulated runs, and so no single population's. */
+export function isAveraged(point: StoredPoint): boolean {
+  const { ends, standardError } = extrasOf(point);
+  return ends !== undefined || standardError !== undefined;
+}
+
+/** What becomes of random starts, where they have no one outcome. */
+export function splitText(point: StoredPoint, names: readonly string[]): string | undefined {
+  const { ends = [] } = extrasOf(point);
+  if (point.evolution?.outcome !== "unsettled" || ends.length < 2) return undefined;
+  const parts = ends
+    .slice(0, MOST_ENDINGS)
+    .map(({ outcome, members, share }) => `${endingText(outcome, members, names)} from ${percent(share)} of starts`);
+  return `the outcome depends on the start: ${parts.join("; ")}${ends.length > MOST_ENDINGS ? "; the rest end otherwise" : ""}`;
+}
+
+export function pairTable(
+  title: string,
+  values: PairValues,
+  types: readonly number[],
+  rows: readonly string[],
+  columns: readonly string[],
+): PlainTable {
+  const cell = (resident: number, mutant: number): string => {
+    const value = values[resident][mutant];
+    return mutant === resident || value === null ? "" : decimal(value, 3);
+  };
+  return {
+    title: `${title}, for one mutant (column) among residents (row)`,
+    labels: 1,
+    columns: ["mutant", ...types.map((type) => columns[type])],
+    rows: types.map((resident) => [rows[resident], ...types.map((mutant) => cell(resident, mutant))]),
+  };
+}
+
+/** Who first fills the population in simulated runs, and how long a mutant takes to. `heads` name types in columns. */
+export function timingTables(
+  point: StoredPoint,
+  types: readonly number[],
+  names: readonly string[],
+  heads: readonly string[],
+): PlainTable[] {
+  const { firstFixation, fixationSteps } = extrasOf(point);
+  const first = names.flatMap((name, type) => {
+    const steps = firstFixation?.steps[type] ?? null;
+    return firstFixation && steps !== null ? [[name, percent(firstFixation.share[type]), decimal(steps)]] : [];
+  });
+  return [
+    ...(first.length > 0
+      ? [
+          {
+            title: "The first type to fill the population",
+            labels: 1,
+            columns: ["Type", "Runs", "Mean steps"],
+            rows: first,
+          },
+        ]
+      : []),
+    ...(fixationSteps ? [pairTable("Mean steps to take over", fixationSteps, types, names, heads)] : []),
+  ];
+}
