@@ -46,7 +46,7 @@ function condition(frame: Frame, text: string): Test {
 }
 
 /** Holds where every one of the comma-separated conditions does. */
-export function allOf(frame: Frame, text: string): Test {
+function allOf(frame: Frame, text: string): Test {
   const tests = text.split(AND).map((part) => condition(frame, part));
   return (row) => tests.every((test) => test(row));
 }

@@ -26,7 +26,7 @@ const TOKEN_COLUMNS = ["inputTokens", "cachedInputTokens", "outputTokens", "thin
 const COST_COLUMNS = ["calls", "invalid", ...TOKEN_COLUMNS];
 
 /** What each grain says of a seat, after the columns that say which seat it is. */
-export const GRAIN_COLUMNS: Record<Grain, string[]> = {
+const GRAIN_COLUMNS: Record<Grain, string[]> = {
   matches: ["episodeCount", "rounds", "failed", "total", "payoff", ...MEASURES, ...COST_COLUMNS],
   episodes: ["episode", "rounds", "cutShort", "total", "payoff", ...MEASURES],
   rounds: ["episode", "round", "cutShort", "action", "action2", "intended", "intended2", "payoff", ...MEASURES],

@@ -1,4 +1,4 @@
-import { readdirSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, describe, expect, onTestFinished, test } from "vitest";
 import { fileOf } from "../analysis/helpers.js";
@@ -82,6 +82,12 @@ describe("on a run in which the model alone decides cooperation", async () => {
       ["reasoning", false],
       ["model,reasoning", false],
     ]);
+  });
+
+  test("the report has the analyses that apply", () => {
+    const page = readFileSync(join(study.snapshot, "report.html"), "utf8");
+    const titles = ["Comparison of cooperation", "Drivers of cooperation", "Text: reflection", "Depth of reasoning"];
+    expect(titles.map((title) => page.includes(title))).toEqual([true, true, true, false]);
   });
 
   test("without its optional package, text says how to get sentiment and still counts words", async () => {

@@ -12,8 +12,6 @@ const NAMES = {
 };
 type Field = keyof typeof NAMES;
 
-export const SUMMARY_COLUMNS = Object.values(NAMES).flat();
-
 export function isSummary(frame: Frame): boolean {
   const has = (field: Field): boolean => findColumn(frame, ...NAMES[field]) !== undefined;
   return has("n") && (has("successes") || (has("mean") && has("sd")));

@@ -56,7 +56,7 @@ export function isSnapshot(paths: readonly string[]): boolean {
   return folders.length > 0;
 }
 
-export function readFiles(patterns: readonly string[], expected: readonly string[]): Frame {
+function readFiles(patterns: readonly string[], expected: readonly string[]): Frame {
   return withMatches(
     readFrame(
       patterns.flatMap((pattern) => expandPath(pattern, process.cwd(), [])),

@@ -15,7 +15,7 @@ export const TABLE_NAMES = [...Object.keys(OF_POINTS), ...OF_PLAY] as TableName[
 /** Past this many points, trajectories and payoffs are written only when they are asked for. */
 const MANY_POINTS = 1_000;
 
-export function isOfPoints(name: TableName): name is keyof typeof OF_POINTS {
+function isOfPoints(name: TableName): name is keyof typeof OF_POINTS {
   return name in OF_POINTS;
 }
 
