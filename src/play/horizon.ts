@@ -110,3 +110,8 @@ export function toldOf(horizon: HorizonSpec): Told {
   const stated = horizon.told === true ? horizon.continuation : horizon.told;
   return stated === undefined ? { kind: "rounds", rounds: roundsPlayed(horizon) } : { kind: "chance", chance: stated };
 }
+
+/** Whether a second round can follow the first. */
+export function isRepeated(horizon: HorizonSpec): boolean {
+  return horizon.continuation !== undefined || roundsPlayed(horizon) > 1;
+}

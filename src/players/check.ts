@@ -3,7 +3,7 @@ import { choicesOf } from "../games/decisions.js";
 import type { Game } from "../games/game.js";
 import { createGame } from "../games/registry.js";
 import { checkModelUse } from "../models/config.js";
-import { constantContinuation, DEFAULT_CAP, restWeight, roundsPlayed } from "../play/horizon.js";
+import { constantContinuation, DEFAULT_CAP, isRepeated, restWeight, roundsPlayed } from "../play/horizon.js";
 import { InputError } from "../support/errors.js";
 import { suggest } from "../support/suggest.js";
 import { automatonOf } from "./automaton.js";
@@ -11,7 +11,7 @@ import { checkLabels } from "./prompt/labels.js";
 import { checkTemplates, framingNames } from "./prompt/phrasebook.js";
 import type { PlaySetup } from "./setup.js";
 import { PROFILE_STATES } from "./type-schema.js";
-import type { LiveType, ScriptedType } from "./types.js";
+import type { LiveType, PlayerType, ScriptedType } from "./types.js";
 
 /** The most weight that the last round may carry for the rounds past the cap without a warning. */
 const MOST_REST = 0.05;

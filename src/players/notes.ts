@@ -1,6 +1,6 @@
 // What a reader must know of how the numbers were come by.
 import { sum } from "../math/sums.js";
-import { constantContinuation, roundsPlayed } from "../play/horizon.js";
+import { constantContinuation, isRepeated } from "../play/horizon.js";
 import type { PlaySetup } from "./setup.js";
 import { PROFILE_STATES } from "./type-schema.js";
 import type { PlayerType } from "./types.js";
@@ -54,6 +54,5 @@ function horizonNotes({ horizon, types }: PlaySetup): string[] {
 }
 
 export function setupNotes(setup: PlaySetup): string[] {
-  const repeated = setup.horizon.continuation !== undefined || roundsPlayed(setup.horizon) > 1;
-  return [...profileNotes(setup, repeated), ...horizonNotes(setup)];
+  return [...profileNotes(setup, isRepeated(setup.horizon)), ...horizonNotes(setup)];
 }

@@ -3,7 +3,7 @@ import { z } from "zod";
 import { createGame, type GameSpec, gameSchema } from "../games/registry.js";
 import { probability } from "../input/fields.js";
 import { type ModelConfig, modelIdentity } from "../models/config.js";
-import { type HorizonSpec, horizonSchema, roundsPlayed, toldOf } from "../play/horizon.js";
+import { type HorizonSpec, horizonSchema, isRepeated, roundsPlayed, toldOf } from "../play/horizon.js";
 import { type ComprehensionSpec, comprehensionSchema } from "./comprehension.js";
 import {
   type EpisodesSpec,
@@ -58,7 +58,7 @@ export function reflects({ episodes }: PlaySetup): boolean {
 /** Whether a match is one round and nothing more. */
 export function isOneShot(setup: PlaySetup): boolean {
   const { horizon, episodes } = setup;
-  return horizon.continuation === undefined && roundsPlayed(horizon) === 1 && episodes.count === 1 && !reflects(setup);
+  return !isRepeated(horizon) && episodes.count === 1 && !reflects(setup);
 }
 
 /** Whether no decision can depend on who else is in the group, so that each type's can be sampled on its own. */

@@ -2,7 +2,7 @@
 import { z } from "zod";
 import { inlineTable, tableSchema } from "../evidence/given.js";
 import { withNumbers } from "../input/number.js";
-import { InputError, type KeyPath } from "../support/errors.js";
+import { DemeError, InputError, type KeyPath } from "../support/errors.js";
 import { suggest } from "../support/suggest.js";
 import { readDesign, type WrittenAxis } from "./design.js";
 import { isUnder, keyText, pathOf, valueAt, withValue } from "./keys.js";
@@ -29,7 +29,7 @@ export interface Scenario {
   points: number;
   trajectories: { samples: number; keep: boolean };
   settingAt(index: number): Setting;
-  /** Adds the file, line and key to an InputError, and the point's params if given. Other errors pass through. */
+  /** Adds to an error the file, line and key that it is about, and the params of the point at `index`. */
   locate(error: unknown, index?: number): unknown;
 }
 
@@ -41,17 +41,19 @@ interface SweptKey extends WrittenAxis {
   path: KeyPath;
 }
 
-function located(error: unknown, source: Source, axes: readonly SweptKey[] = [], params?: Params): unknown {
-  if (!(error instanceof InputError) || error.key === undefined) return error;
+function located(error: unknown, source: Source, axes: readonly SweptKey[] = [], params: Params = {}): unknown {
+  const point = Object.keys(params).length > 0 ? ` (At the point ${paramsText(params)}.)` : "";
+  if (!(error instanceof DemeError)) return error;
+  if (!(error instanceof InputError) || error.key === undefined)
+    return Object.assign(error, { message: error.message + point });
   const problems = error instanceof Problems ? error.all : [error];
   const lines = problems.slice(0, SHOWN_PROBLEMS).map(({ key = [], message }) => {
     // A swept value stands in the sweep, whatever its own section says.
     const axis = axes.find(
       ({ path }) => isUnder(key, path) || (key.length > 1 && isUnder(path, key) && !valueAt(source.keys, key)),
     );
-    const point = params && Object.keys(params).length > 0 && axes.some(({ path }) => path[0] === key[0]);
     const place = source.place(axis ? [...axis.at, ...key.slice(axis.path.length)] : key);
-    return `${place}: ${message}${point ? ` (At the point ${paramsText(params)}.)` : ""}`;
+    return `${place}: ${message}${key[0] === "sweep" ? "" : point}`;
   });
   if (problems.length > lines.length) lines.push(`and ${problems.length - lines.length} more.`);
   return new InputError([...new Set(lines)].join("\n"));

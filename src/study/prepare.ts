@@ -92,7 +92,8 @@ export function prepareStudy(scenario: Scenario): Study {
     try {
       return use(scenario.settingAt(index));
     } catch (error) {
-      throw scenario.locate(error, index);
+      // What is wrong at the first point is most likely wrong at all of them.
+      throw scenario.locate(error, index > 0 ? index : undefined);
     }
   };
 
