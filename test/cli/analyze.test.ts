@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { gunzipSync } from "node:zlib";
 import { afterAll, describe, expect, onTestFinished, test } from "vitest";
 import { fileOf } from "../analysis/helpers.js";
 import { deme, demeJson, scratch } from "../helpers/cli.js";
@@ -85,7 +86,9 @@ describe("on a run in which the model alone decides cooperation", async () => {
   });
 
   test("the report has the analyses that apply", () => {
-    const page = readFileSync(join(study.snapshot, "report.html"), "utf8");
+    const html = readFileSync(join(study.snapshot, "report.html"), "utf8");
+    const packed = html.matchAll(/type="application\/gzip"[^>]*>([^<]+)/g);
+    const page = Array.from(packed, ([, data]) => gunzipSync(Buffer.from(data, "base64"))).join();
     const titles = ["Comparison of cooperation", "Drivers of cooperation", "Text: reflection", "Depth of reasoning"];
     expect(titles.map((title) => page.includes(title))).toEqual([true, true, true, false]);
   });
