@@ -37,7 +37,7 @@ async function replayRate() {
   const mock = await startMockServer(bySeed);
   const scenario = study(
     { ...mock.openai, concurrency: CONCURRENCY },
-    { horizon: { rounds: 10 }, matches: 700, draws: 0 },
+    { horizon: { rounds: 10 }, matches: 500, draws: 0 },
   );
   const options = { workers: 1, store: join(dir, "store") };
   await run(scenario, { ...options, out: join(dir, "filled") });

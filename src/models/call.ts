@@ -14,6 +14,7 @@ import { seedOf, settingsOf } from "./settings.js";
 
 /** A call that has failed this often is worth a word, or the run would seem to hang. */
 const FAILURES_BEFORE_WARNING = 4;
+const NOTHING_SPENT: Spending = { calls: 0, usd: 0 };
 
 export interface Question {
   /** The model's name in the scenario. */
@@ -32,7 +33,7 @@ export interface CallContext {
   reserve: Ledger["reserve"];
   /** May refuse the weights that a server is about to use. */
   checkDigest(digest: string): Promise<void>;
-  /** Gets the reply before its cost is corrected, so that a kill between the two loses neither. */
+  /** Stores a reply, and gives the one that holds its key. */
   keep(reply: Reply): Promise<Reply>;
   warn(topic: string, message: string): void;
 }
@@ -74,23 +75,27 @@ async function attempt(question: Question, server: Server, context: CallContext)
 
   const mostUsd = costOf(mostTokens(request, settingsOf(config, request).maxTokens), config.price);
   const settle = await context.reserve(mostUsd);
-  let spent: Spending = { calls: 0, usd: 0 };
-  try {
-    context.stopping.throwIfAborted();
-    const completion = await send(question, server, context.abandoning);
-    if (completion instanceof Fault) {
-      if (completion.details.mayBeBilled) spent = { calls: 1, usd: mostUsd };
-      return completion;
-    }
-    if (!completion.tokens && config.price) {
-      context.warn("usage", `Model "${name}" does not report its tokens, so its cost is estimated from the text.`);
-    }
-    const reply = replyOf(question, completion, server, digest);
-    spent = { calls: 1, usd: costOf(reply.tokens, config.price) };
-    return await context.keep(reply);
-  } finally {
-    await settle(spent);
+  if (context.stopping.aborted) {
+    await settle(NOTHING_SPENT);
+    throw context.stopping.reason;
   }
+  const completion = await send(question, server, context.abandoning);
+  if (completion instanceof Fault) {
+    await settle(completion.details.mayBeBilled ? { calls: 1, usd: mostUsd } : NOTHING_SPENT);
+    return completion;
+  }
+  if (!completion.tokens && config.price) {
+    context.warn("usage", `Model "${name}" does not report its tokens, so its cost is estimated from the text.`);
+  }
+  const reply = replyOf(question, completion, server, digest);
+  // Side by side, since each waits for a commit. Whichever a kill prevents, the call still counts as spent.
+  const [kept, settled] = await Promise.allSettled([
+    context.keep(reply),
+    settle({ calls: 1, usd: costOf(reply.tokens, config.price) }),
+  ]);
+  if (kept.status === "rejected") throw kept.reason;
+  if (settled.status === "rejected") throw settled.reason;
+  return kept.value;
 }
 
 export async function callModel(question: Question, context: CallContext): Promise<Reply> {
