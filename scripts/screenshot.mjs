@@ -12,7 +12,7 @@ const browser = await launchChromium();
 try {
   await run(inRepo("scenarios/shadow-of-the-future.yaml"), { out });
   const page = await browser.newPage({ viewport: { width: 1160, height: 900 }, deviceScaleFactor: 1.5 });
-  await page.goto(`${pathToFileURL(join(out, "report.html"))}#point=10`);
+  await page.goto(`${pathToFileURL(join(out, "report.html"))}#point=16`);
   await settled(page);
   await page.locator(".more").evaluate((account) => account.removeAttribute("open"));
   const last = await page.locator('[data-figure="trajectory"]').boundingBox();

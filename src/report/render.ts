@@ -4,6 +4,7 @@ import { builder, serialised } from "./markup.js";
 import { contentOf, evidenceOf, type Fittings, headOf, scroller } from "./page/parts.js";
 import { sceneOf } from "./panels/panel.js";
 import { PANELS } from "./panels/registry.js";
+import { sweepPanel } from "./panels/sweep.js";
 import { csvFile, svgFile } from "./plots/figure.js";
 import type { Source } from "./source.js";
 
@@ -34,7 +35,10 @@ export async function figureFiles(source: Source, index: number): Promise<Figure
 export async function firstView(source: Source): Promise<string> {
   const document = newDocument();
   const h = builder(document);
-  const scene = await sceneOf(source, {});
+  const { revision, axes, opening } = source.study;
+  // A served page fetches its point a moment later, so a sweep's first view need not wait for one to be recomputed.
+  const sweepOnly = revision !== undefined && axes.length > 0;
+  const scene = sweepOnly ? { source, selection: {}, index: opening } : await sceneOf(source, {});
   const fittings: Fittings = {
     choice: () => undefined,
     figure(figure, wide) {
@@ -45,7 +49,7 @@ export async function firstView(source: Source): Promise<string> {
     },
   };
   const sections = PANELS.map(async (panel) => {
-    const content = panel.deferred ? undefined : await panel.content(scene);
+    const content = panel.deferred || (sweepOnly && panel !== sweepPanel) ? undefined : await panel.content(scene);
     return h("section", { id: panel.id }, content && contentOf(h, content, fittings));
   });
   return serialised(
@@ -53,7 +57,7 @@ export async function firstView(source: Source): Promise<string> {
       "main",
       {},
       h("header", { id: "head" }, headOf(h, source.study)),
-      h("noscript", {}, h("p", { class: "alert" }, "Without scripts this page shows one point, and no matches.")),
+      h("noscript", {}, h("p", { class: "alert" }, "Without scripts this page shows its first view, and no matches.")),
       h("nav", { id: "bar", "aria-label": "Point and sections" }),
       await Promise.all(sections),
       h("section", { id: "matches" }),

@@ -87,6 +87,8 @@ test("the command prints its address, stops on Ctrl-C, and names a port in use o
   try {
     await vi.waitFor(() => expect(output.stdout).toMatch(/^http:\/\/127\.0\.0\.1:\d+\/\n$/), 60_000);
     expect(await (await fetch(output.stdout.trim())).text()).toContain("hawk takes over");
+    const point = decoded(await (await fetch(`${output.stdout.trim()}data/point?index=1`)).text());
+    expect(point.trajectory.times.at(-1)).toBe(50);
   } finally {
     child.kill("SIGINT");
   }

@@ -1,6 +1,16 @@
 import { once } from "node:events";
 import type { Command } from "commander";
+import type { Detail, Snapshot } from "../../snapshot/format.js";
 import { interruption, print, wholeFlag } from "../terminal.js";
+
+/** Recomputing loads the whole simulator, which the first view of a sweep can do without. */
+function lazyDetailOf(snapshot: Snapshot): Detail {
+  let detail: Promise<Detail> | undefined;
+  return async (index) => {
+    detail ??= import("../../study/detail.js").then(({ detailOf }) => detailOf(snapshot));
+    return (await detail)(index);
+  };
+}
 
 export function register(program: Command): void {
   program
@@ -10,11 +20,8 @@ export function register(program: Command): void {
     .option("--port <n>", "the port to listen on, at 127.0.0.1 (default: any free one)", wholeFlag(0, 65_535))
     .addHelpText("after", "\nExample:\n  deme view snapshots/shadow-of-the-future --port 8080")
     .action(async (dir: string, { port = 0 }: { port?: number }) => {
-      const [{ serveSnapshot }, { detailOf }] = await Promise.all([
-        import("../../report/server.js"),
-        import("../../study/detail.js"),
-      ]);
-      const viewer = await serveSnapshot(dir, port, detailOf);
+      const { serveSnapshot } = await import("../../report/server.js");
+      const viewer = await serveSnapshot(dir, port, lazyDetailOf);
       const stopped = once(interruption(), "abort");
       await print(`${viewer.url}\n`);
       console.error("Open that address in a browser. Ctrl-C stops the server.");
