@@ -18,6 +18,7 @@ import { shortened, textWidth } from "./labels.js";
 import { type Key, keyLegend, symbol } from "./legend.js";
 
 const BASIN_OPACITY = 0.42;
+const LONGEST_STEP = 0.08;
 const PLAIN = "Selection alone, by the replicator equation on the estimated payoffs";
 
 const LOOKS: Record<Stability, Key> = {
@@ -75,6 +76,18 @@ function basinKeys(tiles: readonly BasinTile[], names: string[], colours: string
     .map(({ about, share, ...look }) => ({ label: `${percent(share)} ${about}`, ...look }));
 }
 
+/** A path in pieces, cut wherever two moments are too far apart for a straight line to stand for the way between. */
+function unbroken(path: readonly Mix[]): Mix[][] {
+  const pieces: Mix[][] = [];
+  path.forEach((mix, at) => {
+    const near = at > 0 && mix.every((share, type) => Math.abs(share - path[at - 1][type]) < LONGEST_STEP);
+    // A piece starts with its first moment twice, so that a lone one shows as a dot.
+    if (near) pieces[pieces.length - 1].push(mix);
+    else pieces.push([mix, mix]);
+  });
+  return pieces;
+}
+
 /** `path` is the run's own, which lies in the triangle only when it has no other types. */
 export function simplexFigure(cast: Cast, table: PayoffTable, trio: readonly number[], path?: Trajectory): Figure {
   const face = restrict(table, trio);
@@ -114,7 +127,9 @@ export function simplexFigure(cast: Cast, table: PayoffTable, trio: readonly num
       const through = (mixes: readonly Mix[]): string => `M${mixes.flatMap(place).map(rounded).join(" ")}`;
       const lineKeys: Key[] = [
         ...(continua.length > 0 ? [{ label: "continuum of rest points", colour: GREY, shape: "line" as const }] : []),
-        ...(run ? [{ label: "this run", colour: "currentColor", shape: "line" as const }] : []),
+        ...(run
+          ? [{ label: "this run, at its recorded moments", colour: "currentColor", shape: "line" as const }]
+          : []),
       ];
       const legend = keyLegend(
         [[...restKeys(restPoints), ...lineKeys], basinKeys(tiles(), names, colours)],
@@ -164,7 +179,17 @@ export function simplexFigure(cast: Cast, table: PayoffTable, trio: readonly num
             "stroke-linejoin": "round",
           });
         }),
-        make("g", {}, run && make("path", { d: through(run), ...stroked, "stroke-width": 2.5 })),
+        make(
+          "g",
+          {},
+          run &&
+            make("path", {
+              d: unbroken(run).map(through).join(""),
+              ...stroked,
+              "stroke-width": 3.5,
+              "stroke-linecap": "round",
+            }),
+        ),
         make("text", { x: canvas.width / 2, y: top - 13 }, summit),
         make("text", { x: outward(feet[0]), y: top + height + 22, "text-anchor": "start" }, feet[0]),
         make("text", { x: canvas.width - outward(feet[1]), y: top + height + 22, "text-anchor": "end" }, feet[1]),

@@ -6,7 +6,7 @@ import { count, counted, dollars, percent, span } from "./numbers.js";
 import { listed } from "./phrases.js";
 
 const SOURCES: Record<TypeInfo["source"], (types: number) => string> = {
-  live: (types) => `live play by ${counted(types, "model type")}`,
+  live: (types) => `${counted(types, "type")} played live by ${types > 1 ? "models" : "a model"}`,
   log: (types) => `recorded logs of ${counted(types, "type")}`,
   profile: (types) =>
     `${counted(types, "fitted profile")} (${types > 1 ? "stand-ins for models" : "a stand-in for a model"}, not live play)`,
@@ -37,7 +37,7 @@ export function outlineText(manifest: Manifest): string {
     .join(" · ");
 }
 
-/** "The evidence is live play by 4 model types, in 120 matches. It cost 2,400 model calls and $0.31." */
+/** "The evidence is 4 types played live by models, with 120 matches on record. It cost 2,400 model calls and $0.31." */
 export function evidenceText(manifest: Manifest): string {
   const { types } = castOf(manifest);
   const sources = Object.entries(SOURCES).flatMap(([source, words]) => {
