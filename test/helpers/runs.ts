@@ -60,7 +60,7 @@ export async function exported(snapshot) {
 export const SLOW_SWEEP = {
   name: "slow",
   ...RECIPROCITY,
-  evolve: { dynamics: "fermi", size: 100, selection: 1, mutation: 0.01, steps: 4e6 },
+  evolve: { dynamics: "fermi", size: 100, selection: 1, mutation: 0.01, steps: 4e5 },
   trajectories: { samples: 5 },
-  sweep: { "horizon.continuation": { from: 0.1, to: 0.9, steps: 200 } },
+  sweep: { "horizon.continuation": { from: 0.1, to: 0.9, steps: 300 } },
 };

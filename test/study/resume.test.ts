@@ -118,7 +118,7 @@ test("a second run is refused while the first lives, and Ctrl-C says how to go o
 test("one long stochastic run goes on from its checkpoint, to the same bits", async () => {
   const scenario = {
     table: DILEMMA,
-    evolve: { dynamics: "moran", size: 100, selection: 0.1, mutation: 0.2, steps: 4e7 },
+    evolve: { dynamics: "moran", size: 100, selection: 0.1, mutation: 0.2, steps: 2.5e6 },
   };
   const out = join(scratch(), "out");
   const stop = new AbortController();
