@@ -43,7 +43,10 @@ test("a disk that fills with replies stops the run, and only those in flight are
     prompt: { labels: ["Push", "Pull"] },
     matches: 100,
   });
-  expect(await deme(["run", path, "--out", out])).toMatchObject({ code: 3, stderr: expect.stringMatching(/space/i) });
+  expect(await deme(["run", path, "--out", out])).toMatchObject({
+    code: 3,
+    stderr: expect.stringContaining("Is the disk full?"),
+  });
   grow();
   const { usage } = await demeJson(["run", path, "--out", out]);
   expect([usage.cached > 10, usage.calls + usage.cached]).toEqual([true, 100]);
