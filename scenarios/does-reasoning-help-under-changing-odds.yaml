@@ -10,7 +10,7 @@ types:
   - { reasoning: [direct, cot, scot] }
 prompt: { labels: [J, F] }
 memory: { window: 5 }
-matches: 2
+matches: 4
 measure: { groups: all }
 # evolve: { dynamics: replicator }
 sweep:

@@ -5,6 +5,7 @@ import { flag, label, whole } from "../input/fields.js";
 import type { Ask } from "../models/exchange.js";
 import type { MatchRecord } from "../play/record.js";
 import { automatonOf } from "../players/automaton.js";
+import { balanceWarnings } from "../players/balance.js";
 import { playGroup, sampleAlone } from "../players/group.js";
 import { decidesAlone, isOneShot, type PlaySetup } from "../players/setup.js";
 import { InputError, type KeyPath } from "../support/errors.js";
@@ -116,6 +117,13 @@ export function countMeasureJobs(setup: PlaySetup, measure: MeasureSpec, matches
   const count = lineupsOf(setup, measure).length * (measure.trials ?? matches);
   requireWithin(count, LIMITS.matches, "matches to measure", ["measure"]);
   return count;
+}
+
+/** A warning if the trials do not balance labels, order or roles. */
+export function measureWarnings(setup: PlaySetup, measure: MeasureSpec, matches: number): string[] {
+  const isMixed = lineupsOf(setup, measure).some(({ members }) => members[0] !== members.at(-1));
+  const key = measure.trials === undefined ? "matches" : "measure.trials";
+  return balanceWarnings(setup, measure.trials ?? matches, key, isMixed ? "pooled" : "fixed");
 }
 
 /** A match here and the same match of a payoff table have the same replies, so neither is paid for twice. */

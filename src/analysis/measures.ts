@@ -12,6 +12,7 @@ export {
   type MeasureSpec,
   measureJobs,
   measureSchema,
+  measureWarnings,
   runMeasureJob,
 } from "./measure-jobs.js";
 

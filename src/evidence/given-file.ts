@@ -1,6 +1,6 @@
 // Payoff tables from files, with rows and columns matched by name.
 import { type NamedMatrix, readMatrix } from "../input/matrix.js";
-import { listed, placesOf, quoted } from "../input/names.js";
+import { listed, quoted, spelledAs } from "../input/names.js";
 import { resolvePath } from "../input/paths.js";
 import { InputError } from "../support/errors.js";
 import { suggest } from "../support/suggest.js";
@@ -41,7 +41,7 @@ function distinct(matrix: NamedMatrix): NamedMatrix {
 
 function requireSameNames({ file, headerLine, columnNames, rows }: NamedMatrix): void {
   const unused = new Set(columnNames);
-  const strays = rows.filter(({ name }) => !unused.delete(columnNames[placeOf(name, columnNames)]));
+  const strays = rows.filter(({ name }) => !unused.delete(spelledAs(name, columnNames) ?? ""));
   if (strays.length === rows.length) {
     throw new InputError(
       `${file}:${headerLine}: the names in this row (${listed(columnNames)}) differ from those in the first column ` +
@@ -58,13 +58,6 @@ function requireSameNames({ file, headerLine, columnNames, rows }: NamedMatrix):
     throw new InputError(`${file}:${headerLine}: there is a column but no row for ${listed([...unused].map(quoted))}.`);
 }
 
-/** Where a name stands, or -1 if nowhere or in several places. */
-function placeOf(name: string, names: readonly string[]): number {
-  if (names.includes(name)) return names.indexOf(name);
-  const places = placesOf(name, names);
-  return places.length === 1 ? places[0] : -1;
-}
-
 function arranged(
   { file, rows, columnNames }: NamedMatrix,
   rowTypes: readonly string[],
@@ -72,10 +65,10 @@ function arranged(
 ): number[][] {
   const places = (wanted: readonly string[], names: readonly string[], what: string): number[] =>
     wanted.map((name) => {
-      const place = placeOf(name, names);
-      if (place < 0)
+      const found = spelledAs(name, names);
+      if (found === undefined)
         throw new InputError(`${file} has no ${what} named ${quoted(name)}. ${suggest(name, names)}`, ["table"]);
-      return place;
+      return names.indexOf(found);
     });
   const rowPlaces = places(
     rowTypes,

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { label, numeric } from "../input/fields.js";
+import { spelledAs } from "../input/names.js";
 import { gameKind } from "./game.js";
 import { twoPlayerGame } from "./two-player.js";
 
@@ -23,14 +24,15 @@ const schema = z
         refuse(key, `With ${size} actions it needs ${size} rows of ${size} payoffs.`);
       }
     }
-    if (spec.cooperative !== undefined && !spec.actions.includes(spec.cooperative)) {
+    if (spec.cooperative !== undefined && spelledAs(spec.cooperative, spec.actions) === undefined) {
       refuse("cooperative", `It must be one of the actions: ${spec.actions.join(", ")}.`);
     }
   });
 
-export const matrixGame = gameKind(schema, ({ kind, actions, matrix, columnMatrix, cooperative }) => {
+export const matrixGame = gameKind(schema, ({ kind, actions, matrix, columnMatrix, cooperative: given }) => {
   const game = twoPlayerGame(kind, actions, matrix, columnMatrix);
-  if (cooperative === undefined) return game;
+  if (given === undefined) return game;
+  const cooperative = spelledAs(given, actions);
   return {
     ...game,
     ownMeasures: (_, action) => ({ cooperation: Number(action === cooperative) }),

@@ -25,8 +25,18 @@ function randomMoves(game: Game, round: number, random: Random): Moves {
   return moves;
 }
 
+interface Alternatives {
+  decision: Decision;
+  payoffOf(action: Action): number;
+  /** The best payoff to be had, and the round that brings it. */
+  most: number;
+  atBest: Moves;
+  /** Whether any alternative pays less. */
+  matters: boolean;
+}
+
 /** A seat's last decision in a round, with what each alternative to it would bring. */
-function alternatives(game: Game, moves: Moves, seat: number, round: number) {
+function alternatives(game: Game, moves: Moves, seat: number, round: number): Alternatives {
   const phase = moves.findLastIndex((played) => played[seat] !== null);
   const decision = game.decision(phase, seat, round) as Decision;
   const movesWith = (action: Action): Moves => moves.with(phase, moves[phase].with(seat, action));

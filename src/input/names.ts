@@ -25,6 +25,13 @@ export function placesOf(name: string, names: readonly string[]): number[] {
   return [];
 }
 
+/** The one of `names` that `name` stands for. Undefined if none does, or several do. */
+export function spelledAs(name: string, names: readonly string[]): string | undefined {
+  if (names.includes(name)) return name;
+  const places = placesOf(name, names);
+  return places.length === 1 ? names[places[0]] : undefined;
+}
+
 /** A value in a message, in quotes and cut to a readable length. */
 export function quoted(text: string): string {
   return JSON.stringify(text.length > 60 ? `${text.slice(0, 57)}...` : text);

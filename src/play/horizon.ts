@@ -8,6 +8,7 @@ import { sum } from "../math/sums.js";
 
 export const DEFAULT_CAP = 30;
 const MOST_ROUNDS = 1_000_000;
+const MOST_REST = 0.05;
 const PATHS = ["rising", "falling", "random"] as const;
 
 /** The chance of another round: the same after every round, or following a path. */
@@ -96,10 +97,14 @@ export function roundWeights(horizon: HorizonSpec, seed: number): Float64Array {
   return reached.map((weight) => weight / expected);
 }
 
-/** The weight that the last played round carries, for itself and for the rounds past the cap. */
-export function restWeight(horizon: HorizonSpec): number {
+/**
+ * The last played round also stands for those past the cap. Where it so carries over 5% of the payoff, this is the
+ * continuation above which it does, rounded down.
+ */
+export function heavyRestAbove(horizon: HorizonSpec): number | undefined {
   const continuation = constantContinuation(horizon);
-  return continuation === undefined ? 0 : continuation ** (horizon.cap - 1);
+  if (continuation === undefined || continuation ** (horizon.cap - 1) <= MOST_REST) return undefined;
+  return Math.floor(1000 * MOST_REST ** (1 / (horizon.cap - 1))) / 1000;
 }
 
 /** All that players know of the horizon. Prompts are built from this alone, so they cannot leak the rest. */

@@ -1,5 +1,6 @@
 // What is kept of a match. Records describe themselves, so exports, analyses and the report need no game to read them.
 // They are stored in snapshots: add optional fields only.
+import type { Action } from "../games/game.js";
 import type { Message, Reply } from "../models/exchange.js";
 
 export const MEASURES = [
@@ -14,8 +15,7 @@ export const MEASURES = [
 ] as const;
 export type Measure = (typeof MEASURES)[number];
 
-/** An action's name (never its label in a prompt), or the number chosen. */
-export type Action = string | number;
+export type { Action };
 
 /** One finished round. */
 export interface RoundRecord {

@@ -13,6 +13,12 @@ function addOwnMeasures(measures: Measures, game: Game, turn: Turn, action: Acti
   }
 }
 
+/** A share of the best total means nothing below zero, so games with losses count from their `lowest` payoff. */
+export function efficiencyOf(payoffs: readonly number[], bestTotal: number, lowest: number): number | undefined {
+  const floor = Math.min(0, lowest) * payoffs.length;
+  return bestTotal > floor ? (sum(payoffs) - floor) / (bestTotal - floor) : undefined;
+}
+
 /** A round in which every decision was made. */
 export function wholeRound(game: Game, actions: (Action | null)[][], round: number): RoundRecord {
   const measures: Measures = {};
@@ -22,13 +28,9 @@ export function wholeRound(game: Game, actions: (Action | null)[][], round: numb
     }
   });
   const payoffs = game.payoffs(actions, round);
-  const welfare = sum(payoffs);
-  const joint: Partial<Record<Measure, number>> = { ...game.jointMeasures?.(actions), welfare };
-  if (game.bestTotal !== undefined) {
-    // A share of the best total means nothing below zero, so games with losses count from their floor.
-    const floor = Math.min(0, game.range[0]) * game.players;
-    if (game.bestTotal > floor) joint.efficiency = (welfare - floor) / (game.bestTotal - floor);
-  }
+  const joint: Partial<Record<Measure, number>> = { ...game.jointMeasures?.(actions), welfare: sum(payoffs) };
+  const efficiency = game.bestTotal === undefined ? undefined : efficiencyOf(payoffs, game.bestTotal, game.range[0]);
+  if (efficiency !== undefined) joint.efficiency = efficiency;
   for (const [name, value] of Object.entries(joint) as [Measure, number][]) measures[name] = payoffs.map(() => value);
   return { actions, payoffs, measures };
 }

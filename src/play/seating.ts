@@ -25,6 +25,11 @@ export function seatingCount({ players, symmetric }: Game): number {
   return symmetric || players === 2 ? players : 2 * players;
 }
 
+/** How many ways there are to label a choice, and to order it. One in a game of numbers. */
+export function optionCount(game: Game): number {
+  return choicesOf(game)[0]?.length ?? 1;
+}
+
 /** For each seat, the place of its player in the group. */
 export function seatingAt(game: Game, index: number): number[] {
   const { players } = game;
@@ -42,7 +47,7 @@ function levelsAt(match: number, [a, b, c]: readonly number[]): number[] {
 
 /** `oneType` says that the same type sits in every seat, so that seating is no factor. */
 export function arrangementOf(game: Game, match: number, vary: Counterbalance, oneType: boolean): Arrangement {
-  const options = choicesOf(game)[0]?.length ?? 1;
+  const options = optionCount(game);
   const [labels, orders, seatings] = [vary.labels ? options : 1, vary.order ? options : 1, seatingCount(game)];
   // Unequal roles move payoffs most, so they come first. Equal seats look alike to players, so they come last.
   if (game.symmetric || oneType) {

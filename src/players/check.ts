@@ -3,7 +3,7 @@ import { choicesOf } from "../games/decisions.js";
 import type { Game } from "../games/game.js";
 import { createGame } from "../games/registry.js";
 import { checkModelUse } from "../models/config.js";
-import { constantContinuation, DEFAULT_CAP, isRepeated, restWeight, roundsPlayed } from "../play/horizon.js";
+import { constantContinuation, DEFAULT_CAP, heavyRestAbove, isRepeated, roundsPlayed } from "../play/horizon.js";
 import { InputError } from "../support/errors.js";
 import { suggest } from "../support/suggest.js";
 import { automatonOf } from "./automaton.js";
@@ -12,9 +12,6 @@ import { checkTemplates, framingNames } from "./prompt/phrasebook.js";
 import type { PlaySetup } from "./setup.js";
 import { PROFILE_STATES } from "./type-schema.js";
 import type { LiveType, PlayerType, ScriptedType } from "./types.js";
-
-/** The most weight that the last round may carry for the rounds past the cap without a warning. */
-const MOST_REST = 0.05;
 
 function checkScripted(type: ScriptedType, game: Game, { horizon, memory }: PlaySetup): string[] {
   const { states } = automatonOf(type, game);
@@ -62,11 +59,12 @@ function checkTypes(setup: PlaySetup, game: Game): string[] {
 }
 
 function horizonWarnings({ horizon }: PlaySetup): string[] {
-  if (restWeight(horizon) <= MOST_REST) return [];
+  const above = heavyRestAbove(horizon);
+  if (above === undefined) return [];
   // No figure for the continuation, so that a sweep over it gives one warning.
   return [
     `Models play ${horizon.cap} rounds, and the last stands for all later ones. At a continuation above ` +
-      `${Math.floor(1000 * MOST_REST ** (1 / (horizon.cap - 1))) / 1000} it carries over 5% of the payoff. Raise "horizon.cap" to rely on it less.`,
+      `${above} it carries over 5% of the payoff. Raise "horizon.cap" to rely on it less.`,
   ];
 }
 
@@ -81,9 +79,8 @@ export function checkSetup(setup: PlaySetup): string[] {
   if (setup.comprehension && !isLive) {
     throw new InputError("Only models answer questions, and no type is played by one.", ["comprehension"]);
   }
-  checkLabels(game, prompt);
   checkTemplates(game, prompt);
-  const warnings = [...checkTypes(setup, game)];
+  const warnings = [...checkLabels(game, prompt), ...checkTypes(setup, game)];
   if (game.warning) warnings.push(game.warning);
   if (horizon.continuation === undefined && roundsPlayed(horizon) < game.stages) {
     warnings.push(

@@ -1,12 +1,10 @@
 // What a reader must know of how the numbers were come by.
 import { sum } from "../math/sums.js";
 import { constantContinuation, isRepeated } from "../play/horizon.js";
+import { THIN } from "./scripted/profile.js";
 import type { PlaySetup } from "./setup.js";
 import { PROFILE_STATES } from "./type-schema.js";
 import type { PlayerType } from "./types.js";
-
-/** A state seen fewer times than this is mostly prior. */
-const THIN = 5;
 
 function thinStates(type: PlayerType, repeated: boolean): string[] {
   if ("responses" in type) return sum(Object.values(type.responses)) < THIN ? ["all"] : [];

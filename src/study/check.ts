@@ -1,9 +1,11 @@
 // Everything that can be known to be wrong with a point before a call is made or a table is worked out.
+import { measureWarnings } from "../analysis/measures.js";
 import { checkEvolve } from "../dynamics/evolve.js";
 import { checkStructure } from "../dynamics/structure/structure.js";
 import { checkAdaptive } from "../evidence/adaptive.js";
 import { loadGivenTable } from "../evidence/given.js";
 import { createGame } from "../games/registry.js";
+import { tableWarnings } from "../players/balance.js";
 import { checkSetup } from "../players/setup.js";
 import type { Setting } from "../scenario/setting.js";
 import type { TypeInfo } from "../snapshot/format.js";
@@ -25,12 +27,14 @@ export function checkTable({ evolve, equilibria }: Setting, payoffs: Payoffs): v
 }
 
 function checkGame(setting: GameSetting, warn: (message: string) => void): Population {
-  const { basis, evolve, draws } = setting;
+  const { basis, evolve, measure, draws } = setting;
   const { setup, adaptive, matches, tokenPrice } = basis;
   const { players } = createGame(setup.game);
   if (evolve) requireTableFits(setup.types.length, players, ["types"]);
   for (const warning of checkSetup(setup)) warn(warning);
   requireWithin(mostJobsOf(setting), LIMITS.matches, "matches", ["matches"]);
+  if (evolve) for (const warning of tableWarnings(setup, matches)) warn(warning);
+  if (measure) for (const warning of measureWarnings(setup, measure, matches)) warn(warning);
   if (evolve) checkTable(setting, emptyTable(setup.types.length, players));
   if (adaptive) checkAdaptive(setup, adaptive, { matches, draws: draws ?? DEFAULT_DRAWS });
   if (tokenPrice > 0 && !hasLiveTypes(setting)) warn("tokenPrice changes nothing, since no type here spends tokens.");

@@ -174,7 +174,7 @@ test.each([
         [1, 2],
         [3, 4],
       ],
-      cooperative: "c",
+      cooperative: "C",
     },
     /one of the actions/,
   ],

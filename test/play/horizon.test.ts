@@ -1,6 +1,13 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { chancesOf, horizonSchema, restWeight, roundsPlayed, roundWeights, toldOf } from "../../src/play/horizon.js";
+import {
+  chancesOf,
+  heavyRestAbove,
+  horizonSchema,
+  roundsPlayed,
+  roundWeights,
+  toldOf,
+} from "../../src/play/horizon.js";
 
 const horizon = (spec) => horizonSchema.parse(spec);
 const weights = (spec, seed = 1) => [...roundWeights(horizon(spec), seed)];
@@ -15,7 +22,11 @@ test("fixed rounds count equally, whatever is told", () => {
 test("under a continuation, the last round played takes the weight of all later ones", () => {
   expect(weights({ continuation: 0.5, cap: 4 })).toEqual([0.5, 0.25, 0.125, 0.125]);
   expect(weights({ continuation: 0, cap: 3 })).toEqual([1, 0, 0]);
-  expect(restWeight(horizon({ continuation: 0.5, cap: 4 }))).toBe(0.125);
+  // The cube root of 0.05 is 0.3684.
+  expect([0.5, 0.36].map((continuation) => heavyRestAbove(horizon({ continuation, cap: 4 })))).toEqual([
+    0.368,
+    undefined,
+  ]);
   expect(roundsPlayed(horizon({ continuation: 0.9 }))).toBe(30);
 });
 

@@ -12,15 +12,16 @@ describe.skipIf(noOllama)("a real model plays", () => {
   });
   afterAll(() => server?.stop());
 
-  async function firstMatch(keys) {
+  /** The model against a player that needs no calls, since so small a model still takes seconds over each. */
+  async function firstMatch({ type = {}, ...keys }) {
     const models = { tiny: { ...server.ollama, maxTokens: 120, temperature: 0.7 } };
     // It often rambles until it is cut off, and is then asked again.
     const scenario = {
       models,
-      types: [{}],
+      types: [{ name: "model", ...type }, { strategy: "random" }],
       prompt: { attempts: 15 },
       matches: 1,
-      measure: { groups: "same" },
+      measure: { groups: { one: ["model", "random"] } },
       ...keys,
     };
     const { snapshot, usage } = await run(scenario, { out: scratch(), workers: 1, onWarning() {} });
@@ -36,34 +37,31 @@ describe.skipIf(noOllama)("a real model plays", () => {
   test("a choice, in exactly two steps", async () => {
     const { episodes, calls } = await firstMatch({
       game: { kind: "prisoners-dilemma" },
-      types: [{ reasoning: "steps", steps: 2 }],
+      type: { reasoning: "steps", steps: 2 },
     });
     expect(["8,8", "0,10", "10,0", "5,5"]).toContain(`${episodes[0].rounds[0].payoffs}`);
     expect(JSON.parse(calls.at(-1).reply.text).steps).toHaveLength(2);
   });
 
   test("a number, in a conversation", async () => {
-    const { episodes } = await firstMatch({
+    const { calls } = await firstMatch({
       game: { kind: "money-request" },
       horizon: { rounds: 2 },
       memory: { conversation: true },
     });
-    const requests = episodes[0].rounds.flatMap(({ actions }) => actions[0]);
-    expect(requests.map((request) => request >= 11 && request <= 20)).toEqual([true, true, true, true]);
+    const requests = calls.flatMap(({ action }) => action ?? []);
+    expect(requests.map((request) => request >= 11 && request <= 20)).toEqual([true, true]);
   });
 
   test("a game of two phases", async () => {
-    const { episodes } = await firstMatch({ game: { kind: "third-party-punishment" } });
-    expect(episodes[0].rounds[0].actions).toEqual([
-      [null, expect.stringMatching(/^(leave|take)$/), null],
-      [expect.stringMatching(/^(punish|spare)$/), null, null],
-    ]);
+    const { calls } = await firstMatch({ game: { kind: "second-party-punishment" } });
+    expect(calls.flatMap(({ action }) => action ?? []).join()).toMatch(/^(give|keep),(punish|spare)$/);
   });
 
   test("episodes, with its note carried from one to the next", async () => {
     const { episodes, calls } = await firstMatch({ game: { kind: "prisoners-dilemma" }, episodes: 2 });
     const next = calls.find(({ episode, seat }) => episode === 1 && seat === 0);
-    expect(episodes.map(({ reflections }) => reflections.length)).toEqual([2, 2]);
+    expect(episodes.map(({ reflections }) => reflections)).toEqual(new Array(2).fill([expect.any(String), null]));
     expect(next.messages[1].content).toContain(episodes[0].reflections[0]);
   });
 });

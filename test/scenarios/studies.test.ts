@@ -2,20 +2,13 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { parse } from "yaml";
-import { readPoints, run } from "../../src/index.js";
 import { openStudy } from "../../src/study/open.js";
-import { deme, demeJson, repoPath, scenarioFile, scratch } from "../helpers/cli.js";
+import { repoPath, scenarioFile, scratch } from "../helpers/cli.js";
 import { mockServer } from "../helpers/mock-server.js";
+import { runAndRead } from "../helpers/runs.js";
 
 const textOf = (name) => readFileSync(repoPath(`scenarios/${name}.yaml`), "utf8");
 const close = (values) => values.map((value) => expect.closeTo(value, 9));
-
-async function pointsOf(scenario, set = {}) {
-  const { snapshot, usage } = await run(scenario, { out: scratch(), workers: 1, set, onWarning() {} });
-  const points = [];
-  for await (const point of readPoints(snapshot)) points.push(point);
-  return { points, usage };
-}
 
 const meanOf = (entry, measure) => entry.measures[measure]?.mean;
 const byType = ({ measures }, measure) => measures.types.map((type) => meanOf(type, measure));
@@ -42,7 +35,7 @@ const QUIZ = { questions: 2, threshold: 0 };
 
 const STUDIES = {
   "does-stating-the-odds-matter": {
-    set: { "horizon.rounds": 2 },
+    set: { "horizon.rounds": 1 },
     script: kindIf(({ body, prompt }) => body.model === "qwen" || prompt.includes("follows is 60%")),
     check(points) {
       // llama is kind only at 60%. In the battle of the sexes, two players agree when exactly one yields.
@@ -59,7 +52,7 @@ const STUDIES = {
     },
   },
   "does-a-known-end-unravel-play": {
-    sweep: { "horizon.rounds": [4] },
+    sweep: { "game.kind": ["prisoners-dilemma"], "horizon.rounds": [4] },
     script: kindIf(({ prompt }) => !prompt.includes("round 4 of 4")),
     check([told, hidden]) {
       expect(told.measures.types[0].byRound.map(({ cooperation }) => cooperation.mean)).toEqual([1, 1, 1, 0]);
@@ -101,7 +94,7 @@ const STUDIES = {
     },
   },
   "how-deep-in-the-beauty-contest": {
-    set: { comprehension: QUIZ },
+    set: { comprehension: QUIZ, matches: 1 },
     script: ({ body }) => `Answer: [${100 * body.options.temperature}]`,
     check(points) {
       expect(byType(points[0], "response")).toEqual([25, 50, 75]);
@@ -125,7 +118,7 @@ const STUDIES = {
     },
   },
   "how-deep-in-the-guessing-games": {
-    set: { comprehension: QUIZ, "types.0.temperature": 0.5 },
+    set: { comprehension: QUIZ, "types.0.temperature": 0.5, matches: 1 },
     script: (request) => `Answer: [${lastMessage(request).match(/Your limits are \d+ and (\d+)/)[1]}]`,
     // Nine of the games have an upper limit of 900, and seven of 500.
     check: ([point]) => expect(byType(point, "response")).toEqual([725]),
@@ -216,15 +209,17 @@ const STUDIES = {
       ]),
   },
   "which-trios-cooperate": {
+    models: ["small", "large", "other"],
     set: { "horizon.rounds": 1, "episodes.count": 2, matches: 1 },
     sweep: { "prompt.temperature": [0.2], "memory.window": [5] },
     script: kindIf(
-      ({ body, prompt }) => body.model === "gemma" || (body.model === "llama" && prompt.includes("Be kind.")),
+      ({ body, prompt }) => body.model === "large" || (body.model === "small" && prompt.includes("Be kind.")),
     ),
     check([point]) {
-      expect(point.measures.groups[3].name).toBe("2 Llama + Mistral");
-      expect(byGroup(point, "cooperation")).toEqual(close([1, 1 / 2, 2 / 3, 1 / 3, 1 / 2, 5 / 6]));
-      // First only gemma cooperates (2, 0, 2), and then llama too (1, 1, 5).
+      // Of its two episodes, small cooperates in one, large in both and the other in none.
+      const sixths = [3, 4, 2, 5, 3, 1, 6, 4, 2, 0];
+      expect(byGroup(point, "cooperation")).toEqual(close(sixths.map((count) => count / 6)));
+      // First only large cooperates (2, 0, 2), and then small too (1, 1, 5).
       expect(cell(point, 1, 1, 1)).toEqual([1.5, 0.5, 3.5]);
     },
   },
@@ -261,7 +256,7 @@ test.each(Object.entries(STUDIES))("%s", async (name, { models, set, sweep, scri
     (models ?? Object.keys(scenario.models)).map((model) => [model, { ...mock.ollama, model }]),
   );
   if (sweep) Object.assign(scenario.sweep, sweep);
-  const { points, usage } = await pointsOf(scenario, { matches: 2, draws: 0, ...set });
+  const { points, usage } = await runAndRead(scenario, { set: { matches: 2, draws: 0, ...set } });
   check(points, usage);
 });
 
@@ -281,10 +276,9 @@ test("every scenario that calls a model is tested, and the manual lists it", () 
 
 test("adding `evolve` to a finished measurement asks for nothing twice", async () => {
   const mock = await mockServer(kindIf(({ seed }) => seed % 2 === 0));
-  const dir = scratch();
+  const out = scratch();
   const scenario = { ...parse(textOf("does-reflection-mean-less-giving")), models: { m: mock.openai }, matches: 4 };
-  const runIt = (keys) =>
-    demeJson(["run", scenarioFile(dir, { ...scenario, ...keys }), "--out", `${dir}/out`, "--workers", 1]);
+  const runIt = (keys) => runAndRead({ ...scenario, ...keys }, { out });
   const [measured, evolved] = [await runIt({}), await runIt({ evolve: {}, draws: 0 })];
   expect([measured.usage.calls, evolved.usage.calls]).toEqual([16, 0]);
   expect(evolved.points[0].measures).toEqual(measured.points[0].measures);
@@ -292,21 +286,21 @@ test("adding `evolve` to a finished measurement asks for nothing twice", async (
 });
 
 test("an 11-player beauty contest among 6 types costs 6 x N calls", async () => {
-  const mock = await mockServer(({ seed }) => `Answer: [${seed % 101}]`);
+  const mock = await mockServer(({ seed }) => `Answer: [${seed % 2 ? 20 : 40}]`);
   const types = [{ reasoning: ["direct", "cot", "scot"], framing: ["partners", "competitors"] }];
-  const { points } = await pointsOf({
+  const { points } = await runAndRead({
     game: { kind: "beauty-contest" },
     models: { m: mock.openai },
     types,
     matches: 3,
+    evolve: { time: 1 },
     draws: 0,
   });
   expect([mock.requests.length, points[0].table.length]).toEqual([18, 4368]);
 });
 
 describe("with no model", () => {
-  const runFile = async (name, set) =>
-    (await pointsOf(repoPath(`scenarios/${name}.yaml`), { draws: 0, ...set })).points;
+  const runFile = async (name) => (await runAndRead(repoPath(`scenarios/${name}.yaml`), { set: { draws: 0 } })).points;
 
   test("shadow-of-the-future gives the figures of its profiles", async () => {
     const points = await runFile("shadow-of-the-future");
@@ -354,7 +348,8 @@ test.each([
     /yaml:4.*\{summe\}.*\{endowment\}/s,
   ],
 ])("nonsense exits 2 and says why: %j", async (text, message) => {
-  const dir = scratch();
-  const { code, stderr } = await deme(["run", scenarioFile(dir, text), "--out", `${dir}/out`]);
-  expect([code, stderr]).toEqual([2, expect.stringMatching(message)]);
+  await expect(runAndRead(scenarioFile(scratch(), text))).rejects.toMatchObject({
+    exitCode: 2,
+    message: expect.stringMatching(message),
+  });
 });

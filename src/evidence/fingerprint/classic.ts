@@ -1,6 +1,7 @@
 // The classic strategy that a profile is nearest to.
 import type { Game } from "../../games/game.js";
 import { createGame, gameSchema } from "../../games/registry.js";
+import { THIN } from "../../players/scripted/profile.js";
 import { strategyAutomaton } from "../../players/scripted/strategies.js";
 import { PROFILE_STATES } from "../../players/type-schema.js";
 import type { FullProfile } from "./moves.js";
@@ -12,9 +13,6 @@ export interface Nearest {
   /** Others that are just as near, because the states in which they differ were never seen or are evenly split. */
   ties: string[];
 }
-
-/** A state seen less often than this is flagged, and counts for less in a distance. */
-export const THIN = 5;
 
 const UNTUNED = [
   "always-cooperate",

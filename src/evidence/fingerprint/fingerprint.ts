@@ -1,8 +1,9 @@
 // A fingerprint is a type's profile, with how far it can be trusted and what it resembles.
 import type { Game } from "../../games/game.js";
+import { THIN } from "../../players/scripted/profile.js";
 import { PROFILE_STATES } from "../../players/type-schema.js";
 import { type Check, checkProfile, LEAST_MATCHES } from "./check.js";
-import { classicStrategies, type Nearest, nearestClassic, THIN } from "./classic.js";
+import { classicStrategies, type Nearest, nearestClassic } from "./classic.js";
 import { type FullProfile, type Move, type MovesByType, profileOf, type State } from "./moves.js";
 
 export interface Fingerprint {

@@ -2,6 +2,7 @@
 import { folded, quoted } from "../../input/names.js";
 import { sum } from "../../math/sums.js";
 import type { Action, RoundRecord } from "../../play/record.js";
+import { efficiencyOf } from "../../play/round.js";
 import type { Outcome } from "./rounds.js";
 
 const USUAL_NAMES = [
@@ -59,14 +60,15 @@ export function roundRecords(outcomes: readonly Outcome[], cooperate: Action | u
   const numeric =
     cooperate === undefined &&
     outcomes.every(({ actions }) => actions.length > 0 && actions.every((action) => typeof action === "number"));
-  const best = showsEveryOutcome(outcomes)
-    ? outcomes.reduce((most, { payoffs }) => Math.max(most, sum(payoffs)), 0)
-    : 0;
+  const isWhole = showsEveryOutcome(outcomes);
+  const best = outcomes.reduce((most, { payoffs }) => Math.max(most, sum(payoffs)), -Infinity);
+  const lowest = outcomes.reduce((least, { payoffs }) => Math.min(least, ...payoffs), Infinity);
   return outcomes.map((outcome) => {
     const { actions, payoffs } = outcome;
     const shared = (value: number): number[] => payoffs.map(() => value);
     const measures: RoundRecord["measures"] = { welfare: shared(sum(payoffs)) };
-    if (best > 0) measures.efficiency = shared(sum(payoffs) / best);
+    const efficiency = isWhole ? efficiencyOf(payoffs, best, lowest) : undefined;
+    if (efficiency !== undefined) measures.efficiency = shared(efficiency);
     if (coordinates) measures.coordination = shared(Number(agrees(outcome)));
     if (numeric) measures.response = actions as number[];
     if (cooperate === undefined)

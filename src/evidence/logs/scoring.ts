@@ -1,7 +1,7 @@
 // How much each of a log's rounds counts, under the horizon that it was played with or under another.
 
 import { sum } from "../../math/sums.js";
-import { type HorizonSpec, restWeight, roundWeights } from "../../play/horizon.js";
+import { type HorizonSpec, heavyRestAbove, roundWeights } from "../../play/horizon.js";
 import { InputError } from "../../support/errors.js";
 import type { LoggedMatch } from "./rounds.js";
 import type { PlayedHorizon } from "./schema.js";
@@ -14,7 +14,6 @@ export interface Scoring {
 
 /** How many standard errors the mean length may stray from the stated continuation before it is queried. */
 const STRAY = 4;
-const HEAVY_REST = 0.05;
 
 /** The horizon as the log states it; else a fixed one, if every finished match is equally long. */
 export function playedHorizon(
@@ -89,8 +88,9 @@ function fromFixed(wanted: HorizonSpec, rounds: number, seed: number): Scoring {
       "rounds",
     ]);
   const horizon = { ...wanted, cap: rounds };
-  const heavy = `Round ${rounds}, the log's last, stands for all that would follow, and carries over 5% of the payoff at continuations above ${(HEAVY_REST ** (1 / (rounds - 1))).toFixed(2)}.`;
-  return { weights: roundWeights(horizon, seed), notes: restWeight(horizon) > HEAVY_REST ? [heavy] : [] };
+  const above = heavyRestAbove(horizon);
+  const heavy = `Round ${rounds}, the log's last, stands for all that would follow, and carries over 5% of the payoff at continuations above ${above}.`;
+  return { weights: roundWeights(horizon, seed), notes: above === undefined ? [] : [heavy] };
 }
 
 /** Round t was reached with chance played^t, so weighing it (wanted / played)^t gives the wanted expectations. */

@@ -1,6 +1,7 @@
 // What actions are called in a match's prompts, and the order in which they are shown.
 import { choicesOf } from "../../games/decisions.js";
 import type { Game, Labeller } from "../../games/game.js";
+import { spelledAs } from "../../input/names.js";
 import type { Arrangement, Counterbalance } from "../../play/seating.js";
 import { InputError } from "../../support/errors.js";
 import type { PromptSpec } from "./schema.js";
@@ -21,8 +22,10 @@ function labelsOf(game: Game, { labels }: PromptSpec): string[] {
   return actions.map((_, index) => (labels ? labels[index % labels.length] : defaultLabel(index, actions.length)));
 }
 
-export function checkLabels(game: Game, { labels }: PromptSpec): void {
-  if (!labels) return;
+/** Warnings about the labels. Throws an InputError for ones that cannot be used. */
+export function checkLabels(game: Game, prompt: PromptSpec): string[] {
+  const { labels } = prompt;
+  if (!labels) return [];
   const refuse = (problem: string): never => {
     throw new InputError(problem, ["prompt", "labels"]);
   };
@@ -36,6 +39,14 @@ export function checkLabels(game: Game, { labels }: PromptSpec): void {
   }
   if (labels.some((text) => /[[\]\n]/.test(text)))
     refuse("A label goes inside [ ] on one line, so it cannot hold either.");
+  const actions = choices.flat();
+  return labelsOf(game, prompt).flatMap((text, index) =>
+    (spelledAs(text, actions) ?? actions[index]) === actions[index]
+      ? []
+      : [
+          `The label "${text}" stands for the action ${actions[index]}. Labels go in this order: ${actions.join(", ")}.`,
+        ],
+  );
 }
 
 /** Labels that are the actions' own names stay put: "Defect" must never come to mean cooperating. */

@@ -1,7 +1,7 @@
 // Players that draw each move afresh: a fixed action, exact chances, or the responses that someone was seen to give.
 import { allows, binaryActions, decisionsOf, optionsOf } from "../../games/decisions.js";
 import type { Action, Decision, Game } from "../../games/game.js";
-import { placesOf } from "../../input/names.js";
+import { spelledAs } from "../../input/names.js";
 import { parseNumber } from "../../input/number.js";
 import { dirichlet, type Random } from "../../math/random.js";
 import { sum } from "../../math/sums.js";
@@ -19,13 +19,6 @@ function notAllowed(action: Action, decision: Decision): string {
     return `"${action}" is not an action here. ${suggest(String(action), decision.actions)}`;
   const { name, integer, min, max } = decision;
   return `The ${name} must be a ${integer ? "whole " : ""}number from ${min} to ${max}, not ${action}.`;
-}
-
-/** The one action that `text` names, in any letter case. */
-function actionNamed(text: string, actions: readonly string[]): string | undefined {
-  if (actions.includes(text)) return text;
-  const places = placesOf(text, actions);
-  return places.length === 1 ? actions[places[0]] : undefined;
 }
 
 /** A player with one mix for each decision. Decisions that share a name share a mix. */
@@ -49,7 +42,7 @@ export function fixedAutomaton(always: Fixed, game: Game, key: KeyPath): Automat
   const names = [...new Set(decisions.map(({ name }) => name))];
   // A matrix game's actions may be named like numbers.
   const read = (action: Action, decision: Decision): Action =>
-    decision.kind === "choice" ? (actionNamed(String(action), decision.actions) ?? action) : action;
+    decision.kind === "choice" ? (spelledAs(String(action), decision.actions) ?? action) : action;
   const fits =
     typeof always === "object"
       ? Object.keys(always).length === names.length && names.every((name) => name in always)
@@ -74,7 +67,7 @@ function weighted(
   const hasNumbers = decisions.some(({ kind }) => kind === "number");
   const byAction = new Map<Action, number>();
   for (const [text, weight] of Object.entries(weights)) {
-    const action = actionNamed(text, named) ?? (hasNumbers ? parseNumber(text) : undefined);
+    const action = spelledAs(text, named) ?? (hasNumbers ? parseNumber(text) : undefined);
     if (action === undefined) {
       const expected: Decision = named.length > 0 ? { kind: "choice", name: "", actions: named } : decisions[0];
       throw new InputError(notAllowed(text, expected), key);

@@ -6,6 +6,9 @@ import type { Automaton } from "../automaton.js";
 import { type MemoryOne, PROFILE_STATES, type Profile } from "../type-schema.js";
 import { dilemmaOf, memoryOne } from "./machines.js";
 
+/** A state seen fewer times than this is mostly prior, and is flagged. */
+export const THIN = 5;
+
 /** Under Jeffreys's prior: the mean of Beta(k + 1/2, n - k + 1/2) for each state, or one draw from it. */
 export function profileChances(profile: Profile, random?: Random): number[] {
   return PROFILE_STATES.map((state) => {

@@ -145,6 +145,11 @@ describe("measures", () => {
     expect([partial, logOf(ROWS)].map(({ notes }) => /never occur/.test(notes.join()))).toEqual([true, false]);
   });
 
+  test("efficiency counts from the lowest payoff where there are losses, as it does in play", () => {
+    const log = logOf(["1,a,a,C,C,-1,-1", "1,a,b,C,D,-3,0", "1,b,b,D,D,-2,-2"]);
+    expect(firstRound(log).measures.efficiency).toEqual([3 / 4, 3 / 4]);
+  });
+
   test("a coordination game has no cooperation, and its unequal seats are pointed out", () => {
     const log = logOf(["1,a,a,J,J,10,7", "1,a,b,F,F,7,10", "1,b,b,J,F,0,0"]);
     expect(firstRound(log).measures).toEqual({ coordination: [1, 1], welfare: [17, 17], efficiency: [1, 1] });

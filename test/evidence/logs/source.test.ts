@@ -24,7 +24,7 @@ describe("a log of fixed length", () => {
 
   test("says when its last round carries much of the payoff", () => {
     const notes = (continuation) => sourceOf(log(), { continuation, told: false }).notes().join();
-    expect(notes(0.72)).toMatch(/rescored.*Round 10.*above 0.72/);
+    expect(notes(0.72)).toMatch(/rescored.*Round 10.*above 0.716/);
     expect(notes(0.71)).not.toMatch(/Round 10/);
   });
 
