@@ -5,7 +5,7 @@ import type { Certainty, Verdict } from "../evidence/source.js";
 import type { Manifest, StoredPoint } from "../snapshot/format.js";
 import { type GroupRow, groupsOf, isBimatrix, type Payoffs, rowsOf } from "../table/table.js";
 
-/** One point of a sweep. A run that only measures has `params` and `measures` alone. */
+/** One point of a sweep. A run that only measures has `params` and `measures`, and its `shares` are empty. */
 export interface Point {
   params: Record<string, unknown>;
   /** Payoffs per round for every group, in descending order of counts. */
@@ -13,7 +13,7 @@ export interface Point {
   /** Two populations have these in place of `table`, both [row][column]. */
   matrix?: number[][];
   columnMatrix?: number[][];
-  shares?: number[];
+  shares: number[];
   outcome?: Outcome;
   /** The type that took over, the members of the neutral set, or the types that remain. */
   members?: string[];
@@ -77,7 +77,7 @@ function trajectoryField({ trajectory, certainty }: StoredPoint, width: number):
 
 export function publicPoint(point: StoredPoint, names: readonly string[], withTrajectory = false): Point {
   const { params, table, evolution, certainty, measures, structure } = point;
-  if (table === undefined || evolution === undefined) return { params, measures };
+  if (table === undefined || evolution === undefined) return { params, shares: [], measures };
   const { shares, outcome, members, leaders, note, extras } = evolution;
   const named = (types: number[]): string[] => types.map((type) => names[type]);
   // Alpha-rank on two populations has a distribution over pairs of types. That is its result, with the marginals beside it.
