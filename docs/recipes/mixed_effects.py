@@ -17,7 +17,7 @@ def main() -> None:
     args = parser.parse_args()
 
     rows = pd.read_csv(args.rounds)
-    fit = smf.mixedlm(args.formula, rows, groups="matchId", missing="drop").fit()
+    fit = smf.mixedlm(args.formula, rows, groups="clusterId", missing="drop").fit()
     print(fit.summary())
 
 

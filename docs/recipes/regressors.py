@@ -39,7 +39,7 @@ def main() -> None:
     target = (rows[args.measure] - rows[args.measure].mean()) / rows[args.measure].std()
 
     # The seats of one match are not independent, so they stay in one fold.
-    folds = list(GroupKFold(5, shuffle=True, random_state=0).split(codes, groups=rows["matchId"]))
+    folds = list(GroupKFold(5, shuffle=True, random_state=0).split(codes, groups=rows["clusterId"]))
     encoder = OneHotEncoder(handle_unknown="ignore", sparse_output=False)
     models = {name: make_pipeline(encoder, regressor) for name, regressor in REGRESSORS.items()}
     scores = pd.Series({name: cross_val_score(model, codes, target, cv=folds).mean() for name, model in models.items()})

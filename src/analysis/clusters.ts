@@ -20,9 +20,12 @@ const OUTER_NAMES = ["runId", "run", "session"];
 /** The column that `withMatches` adds where the rows name no match but number their rounds. */
 const INFERRED = "matchId";
 
+/** In a snapshot's rows, names the matches that are not independent of each other. */
+const LINK = "clusterId";
+
 export interface Clustering {
   clusterOf(row: Row): string;
-  /** The same, unless the user named other columns to cluster by. */
+  /** The same, unless the user named other columns to cluster by, or matches share replies. */
   matchOf(row: Row): string;
   /** The columns that only identify clusters. */
   columns: string[];
@@ -84,5 +87,29 @@ export function clusteringOf(frame: Frame, named?: readonly string[]): Clusterin
   const note = frame.inferred
     ? "Errors are clustered by match, taking one to start wherever the count of rounds or episodes falls back."
     : `Errors are clustered by ${natural.map((column) => (column === INFERRED ? "match" : column)).join(" and ")}.`;
-  return { clusterOf: keyed(natural), matchOf: keyed(natural), columns: natural, noun: ["match", "matches"], note };
+  const byMatch: Clustering = {
+    clusterOf: keyed(natural),
+    matchOf: keyed(natural),
+    columns: natural,
+    noun: ["match", "matches"],
+    note,
+  };
+  if (withoutRepeats(frame).length === frame.rows.length) return byMatch;
+  const linked = "Matches of different points that share replies or random draws count as one.";
+  return { ...byMatch, clusterOf: linkOf, note: `${note} ${linked}` };
+}
+
+function linkOf(row: Row): string {
+  return keyAt(row, [FILE, LINK]);
+}
+
+/** Of a snapshot's matches that share replies or random draws, only the rows of the first. */
+export function withoutRepeats({ columns, rows }: Frame): Row[] {
+  if (!columns.includes(LINK) || !columns.includes("matchId")) return rows;
+  const first = new Map<string, Row["matchId"]>();
+  return rows.filter((row) => {
+    const link = linkOf(row);
+    if (!first.has(link)) first.set(link, row.matchId);
+    return first.get(link) === row.matchId;
+  });
 }

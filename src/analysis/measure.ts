@@ -20,7 +20,9 @@ export interface Measured {
 export function measured(frame: Frame, named: string | undefined): Measured {
   const measure = named === undefined ? findColumn(frame, ...USUAL_MEASURES) : requireColumn(frame, named);
   if (measure === undefined) {
-    throw new InputError(`Say which column to analyse with --measure. There are: ${frame.columns.join(", ")}.`);
+    throw new InputError(
+      `Say which column to analyse with --measure, or what to count with --event. There are: ${frame.columns.join(", ")}.`,
+    );
   }
   const rows = frame.rows.filter((row) => numberAt(row, measure) !== null);
   if (rows.length === 0) throw new InputError(`Column "${measure}" is empty in every row.`);

@@ -1,21 +1,31 @@
 // A study's recorded matches as frames.
 import type { GameSpec } from "../games/registry.js";
 import type { MatchRecord } from "../play/record.js";
-import type { Frame, Row } from "./frame.js";
+import { type Frame, partition, type Row } from "./frame.js";
 import type { GameOf } from "./games.js";
-import { columnsOf, type Grain, recordRows, rowContext, type TypeFactors } from "./rows.js";
+import { columnsOf, type Grain, matchIdOf, type RowContext, recordRows, rowContext, type TypeFactors } from "./rows.js";
+
+interface Play {
+  id: string;
+  seed: number;
+  /** The swept values that these matches were played under. */
+  params: Record<string, unknown>;
+  /** With their factors as those values leave them. */
+  types: readonly TypeFactors[];
+  game?: GameSpec;
+  matches(): AsyncIterable<MatchRecord> | Iterable<MatchRecord>;
+}
 
 export interface RecordedPlay {
-  types: readonly TypeFactors[];
   /** What any result on these matches must be read with. */
   notes: readonly string[];
-  plays: readonly {
-    id: string;
-    /** The swept values that these matches were played under. */
-    params: Record<string, unknown>;
-    game?: GameSpec;
-    matches(): AsyncIterable<MatchRecord> | Iterable<MatchRecord>;
-  }[];
+  plays: readonly Play[];
+}
+
+interface LinkedMatch {
+  play: Play;
+  record: MatchRecord;
+  earlier?: string;
 }
 
 export function gameOfPlay({ plays }: RecordedPlay): GameOf {
@@ -24,12 +34,34 @@ export function gameOfPlay({ plays }: RecordedPlay): GameOf {
 }
 
 /** Every column that the study's rows can have. Those of other games' measures stay empty. */
-export function possibleColumns({ types, plays }: RecordedPlay, grain: Grain, text: boolean): string[] {
+export function possibleColumns({ plays }: RecordedPlay, grain: Grain, text: boolean): string[] {
   return columnsOf(
-    plays.map(({ id, params }) => rowContext(types, id, params)),
+    plays.map(({ id, types, params }) => rowContext(types, id, params)),
     grain,
     text,
   );
+}
+
+/** What a match's luck came from: each seat's first reply or, with no model, the random streams of its coordinates. */
+function sourcesOf({ source, calls, match, seats }: MatchRecord, seed: number): string[] {
+  if (source === "simulated") return [JSON.stringify([seed, match, seats])];
+  return partition(calls, ({ seat }) => seat).map(([first]) => first.reply.key);
+}
+
+/**
+ * Every match, with the id of the first one that it shares replies or random draws with. A swept key that players
+ * meet only later, such as a memory's length, or that only some of them meet, leaves the other replies as they were.
+ */
+export async function* linkedMatches({ plays }: RecordedPlay): AsyncGenerator<LinkedMatch> {
+  const firstWith = new Map<string, string>();
+  for (const play of plays) {
+    for await (const record of play.matches()) {
+      const sources = plays.length > 1 ? sourcesOf(record, play.seed) : [];
+      const earlier = sources.map((source) => firstWith.get(source)).find(Boolean);
+      for (const source of sources) firstWith.set(source, earlier ?? matchIdOf(play.id, record));
+      yield { play, record, earlier };
+    }
+  }
 }
 
 /** The rows of one match at a time, of those for which `wanted` holds. */
@@ -39,9 +71,9 @@ export async function* rowsByMatch(
   text: boolean,
   wanted: (record: MatchRecord) => boolean = () => true,
 ): AsyncGenerator<Row[]> {
-  for (const play of study.plays) {
-    const context = rowContext(study.types, play.id, play.params);
-    for await (const record of play.matches()) if (wanted(record)) yield [...recordRows(record, context, grain, text)];
+  const contexts = new Map(study.plays.map((play) => [play, rowContext(play.types, play.id, play.params)]));
+  for await (const { play, record, earlier } of linkedMatches(study)) {
+    if (wanted(record)) yield [...recordRows(record, { ...(contexts.get(play) as RowContext), earlier }, grain, text)];
   }
 }
 

@@ -18,9 +18,22 @@ export interface RowContext {
   play: string;
   params: Row;
   factors: ReadonlyMap<string, Row>;
+  /** The id of an earlier match that this one is not independent of. */
+  earlier?: string;
 }
 
-export const SEAT_COLUMNS = ["matchId", "play", "group", "match", "seat", "role", "type", "source", "labels"];
+export const SEAT_COLUMNS = [
+  "matchId",
+  "clusterId",
+  "play",
+  "group",
+  "match",
+  "seat",
+  "role",
+  "type",
+  "source",
+  "labels",
+];
 export const PARTNER_COLUMNS = ["opponents", "partners"];
 const TOKEN_COLUMNS = ["inputTokens", "cachedInputTokens", "outputTokens", "thinkingTokens"];
 const COST_COLUMNS = ["calls", "invalid", ...TOKEN_COLUMNS];
@@ -81,12 +94,18 @@ export function columnsOf(contexts: readonly RowContext[], grain: Grain, text: b
   return [...SEAT_COLUMNS, ...new Set(conditions), ...rest];
 }
 
+export function matchIdOf(play: string, { group, match }: MatchRecord): string {
+  return `${play}/${group}/${match}`;
+}
+
 /** Who sat in a seat, with whom and under what conditions. */
 function seatCells(record: MatchRecord, seat: number, type: string, context: RowContext): Row {
   const others = record.seats.filter((name, other): name is string => other !== seat && name !== null);
   const joined = (names: string[]): string | null => names.toSorted().join(" + ") || null;
+  const matchId = matchIdOf(context.play, record);
   return {
-    matchId: `${context.play}/${record.group}/${record.match}`,
+    matchId,
+    clusterId: context.earlier ?? matchId,
     play: context.play,
     group: record.group,
     match: record.match,

@@ -2,12 +2,12 @@
 import type { Frame, Row } from "../analysis/frame.js";
 import { frameOfRows, type RecordedPlay, rowsByMatch } from "../analysis/recorded.js";
 import type { Grain } from "../analysis/rows.js";
-import { type GameSpec, gameSchema } from "../games/registry.js";
-import { pathOf, valueAt, withValue } from "../scenario/keys.js";
+import type { PlaySetup } from "../players/setup.js";
 import { lengthOf } from "../scenario/sweep.js";
 import { canonicalJson } from "../support/hash.js";
 import { requireWithin } from "../support/limits.js";
-import type { Params, Snapshot } from "./format.js";
+import type { Snapshot } from "./format.js";
+import { distinctMatches, type MatchSet, matchSetsOf } from "./match-sets.js";
 
 /** Analyses hold their rows in memory, at about half a kilobyte each. Exports do not. */
 const MOST_ROWS = 3_000_000;
@@ -16,44 +16,42 @@ const UNWEIGHTED =
   "Every round that was played counts once here. The run's own payoffs and measures weigh a round by its chance of " +
   "being reached, so they can differ.";
 
-const NOT_PLAYED = /^(evolve|draws|tokenPrice|equilibria)\b/;
+const NOT_PLAYED = /^(evolve|draws|tokenPrice|equilibria|matches|adaptive|measure\.trials)\b/;
 
 /**
- * A set of matches is stored with all the params of the first point that uses it. Those that only change scoring or
- * evolution are the same for every set, and beside a match they would claim a condition that it was not played under.
+ * A set of matches has all the params of the first point that uses it. Those that only change scoring or evolution
+ * are the same for every set, and beside a match they would claim a condition that it was not played under.
  */
-function playedKeys({ manifest: { plays, design } }: Snapshot): string[] {
-  const differs = (key: string): boolean => new Set(plays.map(({ params }) => canonicalJson(params[key]))).size > 1;
+function playedKeys({ manifest: { design } }: Snapshot, sets: readonly MatchSet[]): string[] {
+  const all = sets.map(({ setting }) => setting.params);
+  const differs = (key: string): boolean => new Set(all.map((params) => canonicalJson(params[key]))).size > 1;
   const single = (key: string): boolean =>
     !design.hypercube && design.axes.some((axis) => axis.key === key && lengthOf(axis) === 1);
   const isPlayed = (key: string): boolean => /^game\b/.test(key) || differs(key) || single(key);
-  return Object.keys(plays[0]?.params ?? {}).filter((key) => !NOT_PLAYED.test(key) && isPlayed(key));
+  return Object.keys(all[0] ?? {}).filter((key) => !NOT_PLAYED.test(key) && isPlayed(key));
 }
 
-function gameAt(scenario: Record<string, unknown>, params: Params): GameSpec | undefined {
-  const swept = Object.entries(params)
-    .filter(([key]) => /^game\b/.test(key))
-    .reduce<unknown>((root, [key, value]) => withValue(root, pathOf(key, root), value), scenario);
-  return gameSchema.safeParse(valueAt(swept, ["game"])).data;
-}
-
-export function recordedPlay(snapshot: Snapshot): RecordedPlay {
-  const { types, columnTypes = [], plays, scenario } = snapshot.manifest;
-  const keys = playedKeys(snapshot);
-  const discounted =
-    valueAt(scenario, ["game"]) !== undefined &&
-    (valueAt(scenario, ["horizon", "continuation"]) ?? plays[0]?.params["horizon.continuation"]) !== undefined;
+/** Every match once, or with `only` those of the plays with these ids. */
+export function recordedPlay(snapshot: Snapshot, only?: ReadonlySet<string | undefined>): RecordedPlay {
+  const { types, columnTypes = [] } = snapshot.manifest;
+  const sets = matchSetsOf(snapshot);
+  const keys = playedKeys(snapshot, sets);
+  const setupOf = ({ setting: { basis } }: MatchSet): PlaySetup | undefined =>
+    basis.origin === "game" ? basis.setup : undefined;
   return {
-    types: [...types, ...columnTypes],
-    notes: discounted ? [UNWEIGHTED] : [],
-    plays: plays
-      .filter(({ matches }) => matches > 0)
-      .map(({ id, params }) => ({
-        id,
-        params: Object.fromEntries(keys.map((key) => [key, params[key]])),
-        game: gameAt(scenario, params),
-        matches: () => snapshot.matches(id),
-      })),
+    notes: sets.some((set) => setupOf(set)?.horizon.continuation !== undefined) ? [UNWEIGHTED] : [],
+    plays: sets.flatMap((set) => {
+      const plays = set.plays.filter(({ id, matches }) => matches > 0 && (only?.has(id) ?? true));
+      if (plays.length === 0) return [];
+      return {
+        id: set.id,
+        seed: set.setting.seed,
+        params: Object.fromEntries(keys.map((key) => [key, set.setting.params[key]])),
+        types: setupOf(set)?.types ?? [...types, ...columnTypes],
+        game: setupOf(set)?.game,
+        matches: () => distinctMatches(snapshot, plays),
+      };
+    }),
   };
 }
 

@@ -15,7 +15,7 @@ function studyOf(kind, matches, rounds, measures) {
       }
     }
   }
-  return { types, notes: [], plays: [{ id: "p", params: {}, game: parseGame({ kind }), matches: records }] };
+  return { notes: [], plays: [{ id: "p", types, seed: 1, params: {}, game: parseGame({ kind }), matches: records }] };
 }
 
 const titles = async (study) => (await reportSections(study)).map(({ title }) => title);
@@ -30,12 +30,12 @@ test("only the analyses that apply are shown", async () => {
   expect(await titles(studyOf("prisoners-dilemma", 2, 1, () => ({ cooperation: [1] })))).toEqual([
     "Comparison of cooperation",
   ]);
-  expect(await titles({ types, notes: [], plays: [] })).toEqual([]);
+  expect(await titles({ notes: [], plays: [] })).toEqual([]);
 });
 
 test("a large study is thinned alike in every group, keeping its counterbalancing, and says so", async () => {
   const [comparison] = await reportSections(
-    studyOf("prisoners-dilemma", 5000, 20, (_, match) => ({ cooperation: [match % 2] })),
+    studyOf("prisoners-dilemma", 1600, 20, (_, match) => ({ cooperation: [match % 2] })),
   );
   expect(comparison.sentences.at(-1)).toContain("first 1,024 matches");
   expect(comparison.tables[0].rows.map((row) => row.slice(0, 3))).toEqual([

@@ -5,6 +5,7 @@ import { stream } from "../../math/random.js";
 import { sum } from "../../math/sums.js";
 import { InputError } from "../../support/errors.js";
 import { canonicalJson } from "../../support/hash.js";
+import { withoutRepeats } from "../clusters.js";
 import { usualGroups } from "../factors.js";
 import {
   type Cell,
@@ -56,6 +57,9 @@ export interface Depth extends Partial<DepthGroup> {
 }
 
 const FEWEST_RESPONSES = 2;
+
+const REPEATS =
+  "Some matches of different points share replies. A fit uses only the first of them, but groups that share any are not independent samples.";
 
 /** The models describe a first decision. After feedback, play reflects learning as well. */
 function initialRows(frame: Frame, stages: number, by: readonly string[], notes: Set<string>): Row[] {
@@ -119,12 +123,16 @@ function pooled(groups: readonly Sampled[]): Sampled | undefined {
 }
 
 /** The groups that can be fitted. If none can, all rows together are the one group. */
-function largeEnough(groups: readonly Sampled[], column: string, notes: Set<string>): Sampled[] {
+function largeEnough(
+  groups: readonly Sampled[],
+  together: Sampled | undefined,
+  column: string,
+  notes: Set<string>,
+): Sampled[] {
   const thin = groups.filter((group) => responseCount(group) < FEWEST_RESPONSES);
   const labels = listed(thin.map(({ label }) => label));
   if (thin.length > 0) notes.add(`Too few responses for a fit of their own: ${labels}.`);
   if (thin.length < groups.length) return groups.filter((group) => !thin.includes(group));
-  const together = pooled(groups);
   const most = responseCount(together ?? groups[0]);
   if (together !== undefined && most >= FEWEST_RESPONSES) return [together];
   throw new InputError(
@@ -137,22 +145,27 @@ export function measureDepth(frame: Frame, gameOf: GameOf, options: DepthOptions
   const notes = new Set<string>();
   const by = options.by?.map((name) => requireColumn(frame, name)) ?? usualGroups(frame);
   function sample(from: Frame, game: DepthGame, label: string): Response[][] {
-    const read = responsesOf({ ...from, rows: initialRows(from, game.stages, by, notes) }, game, column);
+    const rows = withoutRepeats(from);
+    const read = responsesOf({ ...from, rows: initialRows({ ...from, rows }, game.stages, by, notes) }, game, column);
     for (const note of read.notes) notes.add(label === "all" ? note : `${label}: ${note}`);
     return read.subjects;
   }
 
   const gameFor = gameFinder(gameOf);
-  const all = groupsBy(frame.rows, by).map((group): Sampled => {
+  const sampled = (group: Group): Sampled => {
     const { label, values, rows } = group;
     const game = gameFor(group);
     return { label, values, game, subjects: sample({ ...frame, rows }, game, label) };
-  });
+  };
+  const all = groupsBy(frame.rows, by).map(sampled);
+  const distinct = withoutRepeats(frame);
+  if (distinct.length < frame.rows.length) notes.add(REPEATS);
+  const whole = pooled(all) && pooled(distinct.length < frame.rows.length ? groupsBy(distinct, by).map(sampled) : all);
   const { typeNames } = all[0].game;
   if (all.some(({ game }) => game.typeNames.join() !== typeNames.join())) {
     throw new InputError("These games count their steps differently. Choose one with --where.");
   }
-  const groups = largeEnough(all, column, notes);
+  const groups = largeEnough(all, whole, column, notes);
   const reference = typeof against === "string" ? namedGroup(groups, against) : undefined;
 
   function fitted(group: Sampled, other = reference): DepthGroup {
@@ -166,7 +179,7 @@ export function measureDepth(frame: Frame, gameOf: GameOf, options: DepthOptions
     return { ...result, ks: kolmogorovSmirnov(valuesOf(subjects), valuesOf(theirs)) };
   }
   const results = groups.map((group) => fitted(group));
-  const together = options.pooled && all.length > 1 ? pooled(all) : undefined;
+  const together = options.pooled && all.length > 1 ? whole : undefined;
   // The pool holds the reference group, so it is not tested against it.
   const overall = all.length === 1 ? results[0] : together && fitted(together, together);
   const tested = typeof against === "object" ? against.label : reference?.label;

@@ -25,5 +25,6 @@ export function normalQuantile(p: number): number {
 }
 
 export function studentQuantile(p: number, df: number): number {
-  return jStat.studentt.inv(p, df);
+  // jStat loses digits past this, where the two distributions agree to six.
+  return df > 1e7 ? normalQuantile(p) : jStat.studentt.inv(p, df);
 }

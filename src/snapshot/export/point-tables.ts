@@ -1,10 +1,13 @@
 // Tables of a sweep's points. Each row starts with the point's index, its params and the type that it is about.
-import type { Cell } from "../../analysis/frame.js";
+import type { Cell, Row } from "../../analysis/frame.js";
 import { factorCells, paramCells } from "../../analysis/rows.js";
+import { settingsOf } from "../../scenario/setting.js";
 import { REPLICATE } from "../../scenario/sweep.js";
+import { upTo } from "../../support/ordered.js";
 import { compositions, membersOf } from "../../table/compositions.js";
 import { isBimatrix, type Payoffs } from "../../table/table.js";
-import type { Detail, Snapshot, StoredPoint } from "../format.js";
+import type { Detail, Snapshot, StoredPoint, TypeInfo } from "../format.js";
+import { matchSetsOf } from "../match-sets.js";
 import { type Column, type ColumnType, type Table, widened } from "./table.js";
 
 export interface PointSource {
@@ -46,26 +49,46 @@ function paramColumns({ manifest: { design } }: Snapshot): Column[] {
   return design.replicates > 1 ? [...columns, { name: REPLICATE, type: "integer" }] : columns;
 }
 
-/** The cells that describe each type, rows before columns. Only the points table repeats its factors. */
+/** The types at each point. Their names are the same throughout, but a sweep can change their factors. */
+function typesAt({ manifest }: Snapshot): { at(index: number): TypeInfo[]; swept: boolean } {
+  const { types, columnTypes = [], recipe, scenario, design } = manifest;
+  const all = [...types, ...columnTypes];
+  const swept =
+    design.axes.some(({ key }) => /^types\b/.test(key)) && all.some(({ factors }) => Object.keys(factors).length > 0);
+  if (!swept) return { at: () => all, swept };
+  const settingAt = settingsOf({ origin: recipe.origin, keys: scenario, design });
+  const at = (index: number): TypeInfo[] => {
+    const { basis } = settingAt(index);
+    const own = basis.origin === "game" ? basis.setup.types : [];
+    return all.map((type) => own.find(({ name }) => name === type.name) ?? type);
+  };
+  return { at, swept };
+}
+
+/** The cells that describe each type at a point, rows before columns. Only the points table repeats its factors. */
 function typeCells(
-  { manifest }: Snapshot,
+  snapshot: Snapshot,
   withFactors: boolean,
   params: Column[],
-): { columns: Column[]; cells: Cell[][] } {
-  const all = [...manifest.types, ...(manifest.columnTypes ?? [])];
+): { columns: Column[]; cellsAt(index: number): Cell[][] } {
+  const { manifest } = snapshot;
   const taken = new Set([...TAKEN, ...params.map(({ name }) => name)]);
-  const rows = all.map((type, index) => ({
-    type: type.name,
-    ...(manifest.columnTypes && { population: index < manifest.types.length ? "row" : "column" }),
-    ...(withFactors && { source: type.source, ...factorCells([type], taken).get(type.name) }),
-  })) as Record<string, Cell>[];
-  const names = [...new Set(rows.flatMap(Object.keys))];
-  const typeOf = (name: string): ColumnType =>
-    rows.reduce<ColumnType | undefined>((type, row) => widened(type, row[name]), undefined) ?? "text";
-  return {
-    columns: names.map((name) => ({ name, type: typeOf(name) })),
-    cells: rows.map((row) => names.map((name) => row[name] ?? null)),
-  };
+  const types = typesAt(snapshot);
+  const rowsAt = (point: number): Row[] =>
+    types.at(point).map((type, index) => ({
+      type: type.name,
+      ...(manifest.columnTypes && { population: index < manifest.types.length ? "row" : "column" }),
+      ...(withFactors && { source: type.source, ...factorCells([type], taken).get(type.name) }),
+    }));
+  const changing = withFactors && types.swept;
+  const found = new Map<string, ColumnType | undefined>();
+  for (const point of upTo(changing ? manifest.points : 1)) {
+    for (const [name, cell] of rowsAt(point).flatMap(Object.entries)) found.set(name, widened(found.get(name), cell));
+  }
+  const columns = Array.from(found, ([name, type = "text"]) => ({ name, type }));
+  const cellsAt = (point: number): Cell[][] => rowsAt(point).map((row) => columns.map(({ name }) => row[name] ?? null));
+  const first = cellsAt(0);
+  return { columns, cellsAt: changing ? cellsAt : () => first };
 }
 
 async function* pointsOf({ snapshot, only }: PointSource): AsyncGenerator<StoredPoint> {
@@ -92,11 +115,12 @@ function tableOf(
       for await (const point of pointsOf(source)) {
         const swept = paramCells(point.params, TAKEN);
         const head: Cell[] = [point.index, ...params.map(({ name }) => swept[name] ?? null)];
+        const described = types.cellsAt(point.index);
         const rows: Cell[][] = [];
         await rowsOf(point, (type, ...cells) => {
           rows.push(
             head.concat(
-              types.cells[type],
+              described[type],
               cells.map((cell) => cell ?? null),
             ),
           );
@@ -108,6 +132,9 @@ function tableOf(
 }
 
 export function pointsTable(source: PointSource): Table {
+  const setOf = new Map<string | undefined, string>(
+    matchSetsOf(source.snapshot).flatMap(({ id, plays }) => plays.map((play) => [play.id, id])),
+  );
   return tableOf(source, POINT_COLUMNS, ({ evolution, certainty, play }, emit) => {
     evolution?.shares.forEach((share, type) => {
       const { outcome, members, leaders } = evolution;
@@ -122,7 +149,7 @@ export function pointsTable(source: PointSource): Table {
         members.includes(type),
         leaders.includes(type),
         certainty?.verdict.kind,
-        play,
+        setOf.get(play),
       );
     });
   });

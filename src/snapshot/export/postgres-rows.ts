@@ -1,5 +1,6 @@
 // A snapshot as rows of the PostgreSQL tables, keyed by column name. Keys that a table lacks are ignored on loading.
 import type { Row } from "../../analysis/frame.js";
+import { linkedMatches } from "../../analysis/recorded.js";
 import { recordRows, rowContext } from "../../analysis/rows.js";
 import { recordedPlay } from "../rows.js";
 import { type PointSource, pointsTable } from "./point-tables.js";
@@ -13,38 +14,35 @@ export async function* databaseRows(
   text: boolean,
 ): AsyncGenerator<[DatabaseTable, DatabaseRow][]> {
   const { snapshot } = source;
-  const study = recordedPlay(snapshot);
-  const factorsOf = new Map(study.types.map(({ name, factors }) => [name, factors]));
   let run = 0;
-  for (const play of study.plays) {
+  for await (const { play, record, earlier } of linkedMatches(recordedPlay(snapshot))) {
     // Params and factors have JSON columns of their own here, so they are kept out of the rows.
-    const context = rowContext([], play.id, {});
-    for await (const record of play.matches()) {
-      run++;
-      const agents = [...recordRows(record, context, "matches", false)];
-      const keyed = (row: Row): DatabaseRow => ({ ...snakeKeys(row), run });
-      const { matchId, episodeCount, rounds } = agents[0];
-      const { group, match, source: origin } = record;
-      const failed = agents.some((agent) => agent.failed);
-      const about = {
-        run,
-        match_id: matchId,
-        play: play.id,
-        group_name: group,
-        match,
-        source: origin,
-        params: play.params,
-      };
-      const batch: [DatabaseTable, DatabaseRow][] = [["runs", { ...about, episodes: episodeCount, rounds, failed }]];
-      for (const agent of agents) {
-        const factors = factorsOf.get(String(agent.type)) ?? {};
-        batch.push(["agents", { ...keyed(agent), model: factors.model, factors }]);
-      }
-      for (const grain of ["episodes", "rounds"] as const) {
-        for (const row of recordRows(record, context, grain, text)) batch.push([grain, keyed(row)]);
-      }
-      yield batch;
+    const context = { ...rowContext([], play.id, {}), earlier };
+    run++;
+    const agents = [...recordRows(record, context, "matches", false)];
+    const keyed = (row: Row): DatabaseRow => ({ ...snakeKeys(row), run });
+    const { matchId, clusterId, episodeCount, rounds } = agents[0];
+    const { group, match, source: origin } = record;
+    const failed = agents.some((agent) => agent.failed);
+    const about = {
+      run,
+      match_id: matchId,
+      cluster_id: clusterId,
+      play: play.id,
+      group_name: group,
+      match,
+      source: origin,
+      params: play.params,
+    };
+    const batch: [DatabaseTable, DatabaseRow][] = [["runs", { ...about, episodes: episodeCount, rounds, failed }]];
+    for (const agent of agents) {
+      const factors = play.types.find(({ name }) => name === agent.type)?.factors ?? {};
+      batch.push(["agents", { ...keyed(agent), model: factors.model, factors }]);
     }
+    for (const grain of ["episodes", "rounds"] as const) {
+      for (const row of recordRows(record, context, grain, text)) batch.push([grain, keyed(row)]);
+    }
+    yield batch;
   }
   const points = pointsTable(source);
   for await (const rows of points.batches()) {

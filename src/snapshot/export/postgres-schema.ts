@@ -22,7 +22,7 @@ CREATE TABLE IF NOT EXISTS snapshots (
 CREATE TABLE IF NOT EXISTS runs (
   snapshot text REFERENCES snapshots ON DELETE CASCADE, run integer, match_id text NOT NULL, play text NOT NULL,
   group_name text NOT NULL, match integer NOT NULL, source text NOT NULL, params jsonb NOT NULL,
-  episodes integer NOT NULL, rounds integer NOT NULL, failed boolean NOT NULL,
+  episodes integer NOT NULL, rounds integer NOT NULL, failed boolean NOT NULL, cluster_id text NOT NULL,
   PRIMARY KEY (snapshot, run)
 );
 CREATE TABLE IF NOT EXISTS agents (

@@ -45,9 +45,8 @@ export function usualTables(snapshot: Snapshot, points: number): { names: TableN
 
 export async function openTable(name: TableName, source: PointSource, text: boolean): Promise<Table> {
   if (isOfPoints(name)) return OF_POINTS[name](source);
-  const study = recordedPlay(source.snapshot);
-  if (source.only === undefined) return playTable(study, name, text);
+  if (source.only === undefined) return playTable(recordedPlay(source.snapshot), name, text);
   const wanted = new Set<string | undefined>();
   for (const index of source.only()) wanted.add((await source.snapshot.point(index))?.play);
-  return playTable({ ...study, plays: study.plays.filter(({ id }) => wanted.has(id)) }, name, text);
+  return playTable(recordedPlay(source.snapshot, wanted), name, text);
 }
