@@ -38,7 +38,7 @@ def main() -> None:
     codes = np.column_stack([pd.factorize(rows[name])[0] for name in args.factors])
     target = (rows[args.measure] - rows[args.measure].mean()) / rows[args.measure].std()
 
-    # The seats of one match are not independent, so they stay in one fold.
+    # The seats of a match, and matches that share replies, are not independent, so they stay in one fold.
     folds = list(GroupKFold(5, shuffle=True, random_state=0).split(codes, groups=rows["clusterId"]))
     encoder = OneHotEncoder(handle_unknown="ignore", sparse_output=False)
     models = {name: make_pipeline(encoder, regressor) for name, regressor in REGRESSORS.items()}

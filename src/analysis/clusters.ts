@@ -7,6 +7,7 @@ import {
   keyAt,
   levelAt,
   NO_LEVEL,
+  ROUND_NAMES,
   type Row,
   requireColumn,
   rowError,
@@ -39,7 +40,7 @@ export interface Clustering {
  * It must see the rows before any are filtered out.
  */
 export function withMatches(frame: Frame): Frame {
-  const counters = ["episode", "round"].flatMap((name) => findColumn(frame, name) ?? []);
+  const counters = [["episode"], ROUND_NAMES].flatMap((names) => findColumn(frame, ...names) ?? []);
   if (counters.length === 0 || findColumn(frame, ...MATCH_NAMES) !== undefined) return frame;
   const times = frame.rows.map((row) =>
     counters.reduce((time, column) => time * 1e7 + (asNumber(row[column]) ?? 0), 0),

@@ -3,7 +3,18 @@ import { placesOf } from "../input/names.js";
 import { MEASURES } from "../play/record.js";
 import type { Clustering } from "./clusters.js";
 import { FILE } from "./file.js";
-import { asNumber, determines, type Frame, findColumn, keyAt, levelAt, NO_LEVEL, type Row, varies } from "./frame.js";
+import {
+  asNumber,
+  determines,
+  type Frame,
+  findColumn,
+  keyAt,
+  levelAt,
+  NO_LEVEL,
+  ROUND_NAMES,
+  type Row,
+  varies,
+} from "./frame.js";
 import { USUAL_MEASURES } from "./measure.js";
 import { OUTCOME_COLUMNS, PARTNER_COLUMNS, SEAT_COLUMNS } from "./rows.js";
 
@@ -12,7 +23,7 @@ const OUTCOME = /^(action|answer|move|choice|decision|payoff|points|score|reward
 
 const NEVER_FACTORS = [
   ...[...MEASURES, ...USUAL_MEASURES],
-  ...["id", "match", "trial", "seat", "seed", "replicate", "episode", "round"],
+  ...["id", "match", "trial", "seat", "seed", "replicate", "episode", ...ROUND_NAMES],
 ];
 
 /** Whether the rows are a snapshot's, or an export of one. */

@@ -29,6 +29,12 @@ export interface Group {
   rows: Row[];
 }
 
+/** Tests take fourth powers, which must not overflow. */
+const LARGEST = 1e50;
+
+/** What files call a round. */
+export const ROUND_NAMES = ["round", "period", "roundNumber"];
+
 const TRUTH = new Map([
   ["true", 1],
   ["yes", 1],
@@ -68,8 +74,9 @@ export function asNumber(cell: Cell | undefined): number | null | undefined {
 /** Null if the cell is empty. Anything else that is not a number is refused. */
 export function numberAt(row: Row, column: string): number | null {
   const value = asNumber(row[column]);
-  if (value !== undefined) return value;
-  throw rowError(row, `in column ${quoted(column)}, ${numberProblem(String(row[column]))}`);
+  if (value !== undefined && Math.abs(value ?? 0) <= LARGEST) return value;
+  const problem = value === undefined ? numberProblem(String(row[column])) : `${value} is too large to analyse.`;
+  throw rowError(row, `in column ${quoted(column)}, ${problem}`);
 }
 
 /** The name of the level of an empty cell. */

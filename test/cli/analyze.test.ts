@@ -4,6 +4,7 @@ import { gunzipSync } from "node:zlib";
 import { afterAll, describe, expect, onTestFinished, test } from "vitest";
 import { fileOf } from "../analysis/helpers.js";
 import { deme, demeJson, scratch } from "../helpers/cli.js";
+import { analyzed, demeHere } from "../helpers/in-process.js";
 import { runStudy } from "../helpers/planted-study.js";
 import { dataPath, noData } from "../helpers/shared.js";
 
@@ -36,7 +37,7 @@ test("depth takes each swept game from the snapshot", async () => {
     ({ prompt }) => `Answer: [${prompt.includes("2/3") ? 22 : 25}]`,
   );
   onTestFinished(remove);
-  const { groups } = await demeJson(["analyze", "depth", snapshot]);
+  const { groups } = await analyzed("depth", snapshot);
   // 25 is one step from 50 at p = 1/2, and 22 is two steps at p = 2/3.
   expect(groups.map(({ levels, responses }) => [levels.findIndex((share) => share > 0.99), responses])).toEqual([
     [1, 6],
@@ -46,11 +47,11 @@ test("depth takes each swept game from the snapshot", async () => {
 
 test.skipIf(noData)("Sun's success rates of 92.2, 51.8 and 60.1% come out of the raw rounds", async () => {
   const folder = dataPath("sun/Experiment4");
-  const { groups } = await demeJson([
-    ...["analyze", "compare", ...readdirSync(folder).map((name) => join(folder, name)), "--by", "reasoning_mode"],
+  const { groups } = await analyzed(
+    ...["compare", ...readdirSync(folder).map((name) => join(folder, name)), "--by", "reasoning_mode"],
     ...["--event", "answer1=J,answer2=J", "--event", "game_type=BoS,answer1=F,answer2=F"],
     ...["--cluster", "file", "--weight", "clusters"],
-  ]);
+  );
   const rates = Object.fromEntries(groups.map(({ label, mean }) => [label, (100 * mean).toFixed(1)]));
   expect(rates).toEqual({ baseline: "92.2", cot: "51.8", scot: "60.1" });
 });
@@ -60,23 +61,23 @@ describe("on a run in which the model alone decides cooperation", async () => {
   afterAll(() => study.remove());
 
   test("drivers names the model, and an export gives the same answer as its snapshot", async () => {
-    const result = await demeJson(["analyze", "drivers", study.snapshot]);
+    const result = await analyzed("drivers", study.snapshot);
     expect(result.drivers.map(({ factor }) => factor).sort()).toEqual(["model", "partners", "reasoning"]);
     expect(result.drivers[0]).toMatchObject({ factor: "model", share: expect.toSatisfy((share) => share > 0.8) });
     const file = join(study.dir, "rounds.csv");
-    await deme(["export", study.snapshot, "--table", "rounds", "--text", "--out", file]);
-    expect(await demeJson(["analyze", "drivers", file])).toEqual(result);
+    await demeHere(["export", study.snapshot, "--table", "rounds", "--text", "--out", file]);
+    expect(await analyzed("drivers", file)).toEqual(result);
   });
 
   test("compare prints the groups with the game's baselines", async () => {
-    const { stdout } = await deme(["analyze", "compare", study.snapshot, "--by", "model"]);
+    const { stdout } = await demeHere(["analyze", "compare", study.snapshot, "--by", "model"]);
     expect(stdout).toMatch(/^kind +28 +0\.[89]\d\d /m);
     expect(stdout).toMatch(/cooperation can hold +0\.400/);
     expect(stdout).toMatch(/People.* 0\.400 to 0\.600/);
   });
 
   test("by default the ANOVA takes types apart into their factors", async () => {
-    const { terms } = (await demeJson(["analyze", "compare", study.snapshot])).anova;
+    const { terms } = (await analyzed("compare", study.snapshot)).anova;
     const significant = terms.map(({ factors, p }) => [factors.join(), p < 0.001]);
     expect(significant).toEqual([
       ["model", true],
@@ -103,7 +104,7 @@ describe("on a run in which the model alone decides cooperation", async () => {
   });
 
   test("an analysis that does not apply exits 2 with the reason", async () => {
-    const { code, stderr } = await deme(["analyze", "depth", study.snapshot]);
+    const { code, stderr } = await demeHere(["analyze", "depth", study.snapshot]);
     expect([code, stderr]).toEqual([2, expect.stringContaining("This one is prisoners-dilemma")]);
   });
 });

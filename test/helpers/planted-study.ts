@@ -2,8 +2,9 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { run } from "../../src/index.js";
 import { stream } from "../../src/math/random.js";
-import { deme, scenarioFile } from "./cli.js";
+import { StoppedError } from "../../src/support/errors.js";
 import { startMockServer } from "./mock-server.js";
 
 /** Text that a spreadsheet, a database or a CSV reader could each take for something else. */
@@ -38,21 +39,17 @@ export function plantedScenario(server) {
   };
 }
 
-/** Runs a scenario in a new folder. `remove` deletes that folder. */
-export async function runStudy(scenarioOf = plantedScenario, player = plantedPlayer, flags = []) {
+/** Runs a scenario in a new folder, to its end or to a cap. `remove` deletes that folder. */
+export async function runStudy(scenarioOf = plantedScenario, player = plantedPlayer, options = {}) {
   const dir = mkdtempSync(join(tmpdir(), "deme-"));
   const server = await startMockServer(player);
   const snapshot = join(dir, "study");
-  const result = await deme([
-    "run",
-    scenarioFile(dir, scenarioOf(server)),
-    "--out",
-    snapshot,
-    "--workers",
-    1,
-    ...flags,
-  ]);
-  await server.close();
-  if (result.code !== 0 && result.code !== 3) throw new Error(`deme run exited ${result.code}: ${result.stderr}`);
+  try {
+    await run(scenarioOf(server), { out: snapshot, workers: 1, onWarning() {}, ...options });
+  } catch (error) {
+    if (!(error instanceof StoppedError)) throw error;
+  } finally {
+    await server.close();
+  }
   return { dir, snapshot, remove: () => rmSync(dir, { recursive: true, force: true }) };
 }

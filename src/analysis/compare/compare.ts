@@ -141,10 +141,13 @@ export function compare(frame: Frame, options: CompareOptions): Comparison {
     );
   }
   const clustering = clusteringOf(frame, options.cluster);
+  // One group's answers may all be 0 or 1 without the measure being a proportion.
+  const isShare = data.rows.every((row) => [0, 1].includes(data.valueAt(row)));
   const groups = groupsBy(data.rows, by).map(({ label, values, rows }) => {
     const observations = rows.map((row) => ({ cluster: clustering.clusterOf(row), value: data.valueAt(row) }));
     const course = courseOf({ ...frame, rows }, data.valueAt, clustering, options);
-    return { label, values, sample: sampleOf(observations, options.weight), course };
+    const sample = sampleOf(observations, options.weight);
+    return { label, values, sample: isShare ? sample : { ...sample, share: false, binary: false }, course };
   });
   const notes = [clustering.note, ...data.notes];
   if (groups.length === 1)

@@ -4,7 +4,7 @@
 import { sum } from "../../math/sums.js";
 import type { Clustering } from "../clusters.js";
 import { seriesKey } from "../factors.js";
-import { asNumber, type Frame, findColumn, levelAt, numberAt, partition, type Row } from "../frame.js";
+import { asNumber, type Frame, findColumn, levelAt, numberAt, partition, ROUND_NAMES, type Row } from "../frame.js";
 import { mean, quantile } from "../stats/describe.js";
 import { type Test, testAgainstZero } from "../stats/difference.js";
 import { type Observation, sampleOf } from "../stats/sample.js";
@@ -66,7 +66,7 @@ export function courseOf(
   clustering: Clustering,
   { alpha, last }: { alpha: number; last: number },
 ): Course | undefined {
-  const [round, episode] = [findColumn(frame, "round"), findColumn(frame, "episode")];
+  const [round, episode] = [findColumn(frame, ...ROUND_NAMES), findColumn(frame, "episode")];
   if (round === undefined) return undefined;
   const playerOf = seriesKey(frame, clustering);
   const roundOf = (row: Row): number => numberAt(row, round) as number;

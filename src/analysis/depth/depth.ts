@@ -15,6 +15,7 @@ import {
   groupsBy,
   namedGroup,
   numberAt,
+  ROUND_NAMES,
   type Row,
   requireColumn,
 } from "../frame.js";
@@ -64,11 +65,11 @@ const REPEATS =
 /** The models describe a first decision. After feedback, play reflects learning as well. */
 function initialRows(frame: Frame, stages: number, by: readonly string[], notes: Set<string>): Row[] {
   let rows = frame.rows;
-  for (const [name, span] of [
-    ["episode", 1],
-    ["round", stages],
+  for (const [names, span] of [
+    [["episode"], 1],
+    [ROUND_NAMES, stages],
   ] as const) {
-    const column = findColumn(frame, name);
+    const column = findColumn(frame, ...names);
     // Guessing rounds in a file are checked against the number of games later, not dropped here.
     if (column === undefined || by.includes(column) || (span > 1 && !frame.columns.includes("play"))) continue;
     const times = rows.map((row) => numberAt(row, column) ?? Infinity);
@@ -78,7 +79,7 @@ function initialRows(frame: Frame, stages: number, by: readonly string[], notes:
       notes.add(
         span > 1
           ? `Only the first ${span} rounds are used.`
-          : `Only ${name} ${first} is used. Group by ${name} to see the later ones.`,
+          : `Only ${column} ${first} is used. Group by ${column} to see the later ones.`,
       );
     }
     rows = initial;

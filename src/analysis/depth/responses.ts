@@ -2,7 +2,16 @@
 import { InputError } from "../../support/errors.js";
 import { clusteringOf } from "../clusters.js";
 import { seriesKey } from "../factors.js";
-import { type Frame, findColumn, numberAt, partition, type Row, requireColumn, rowError } from "../frame.js";
+import {
+  type Frame,
+  findColumn,
+  numberAt,
+  partition,
+  ROUND_NAMES,
+  type Row,
+  requireColumn,
+  rowError,
+} from "../frame.js";
 import { counted } from "../section.js";
 import type { Task } from "./model.js";
 import type { DepthGame } from "./tasks.js";
@@ -29,7 +38,7 @@ function wholeAt(row: Row, column: string, least: number, most: number): number 
 /** Each subject's rows, each with the game that it answers. With nothing else to go by, rows are in playing order. */
 function stagedRows(frame: Frame, { stages }: DepthGame): { row: Row; stage: number }[][] {
   const clustering = clusteringOf(frame);
-  const round = findColumn(frame, "round", "game");
+  const round = findColumn(frame, ...ROUND_NAMES, "game");
   const named = clustering.columns.length > 0;
   if (!named && frame.rows.length % stages !== 0) {
     throw new InputError(

@@ -11,6 +11,7 @@ function finding({ groups, typeNames }: Depth): string {
   const ranked = groups.toSorted((a, b) => b.tau - a.tau);
   const [deepest, shallowest] = [ranked[0], ranked[ranked.length - 1]];
   if (groups.length > 1) {
+    if (deepest.tau === shallowest.tau) return `Tau is ${tauText(deepest)} in every group.`;
     return `Tau runs from ${tauText(shallowest)} (${shallowest.label}) to ${tauText(deepest)} (${deepest.label}).`;
   }
   const most = Math.max(...deepest.levels);

@@ -75,7 +75,8 @@ function anovaOf(units: readonly Unit[], names: readonly string[], design: Desig
   const residualDf = units.length - full.kept.length;
   if (residualDf === 0) return undefined;
   const residuals = predictions(design, equations, full).map((fitted, unit) => values[unit] - fitted);
-  const negligible = 1e-18 * sum(units.map((unit) => unit.value ** 2));
+  // What rounding leaves: in the fit, and in the values themselves where they lie far from 0.
+  const negligible = 1e-18 * sum(values.map((value) => value ** 2)) + 1e-26 * units.length * centre ** 2;
   const squaresOf = (parts: Float64Array): number => (sumOfSquares(parts) > negligible ? sumOfSquares(parts) : 0);
   const residualSquares = squaresOf(Float64Array.from(residuals));
   const clusters = partition(units.keys(), (unit) => units[unit].cluster);

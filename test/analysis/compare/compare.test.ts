@@ -176,3 +176,25 @@ test.each([
     ranges.flat(),
   );
 });
+
+test("a large constant added to every value changes no test", () => {
+  const [near, far] = [0, 1e9].map((base) =>
+    compared(frameOf(times(20, (at) => ({ model: at % 2, value: base + at / 2 })))),
+  );
+  // SciPy's f_oneway gives 0.7162314.
+  expectNear([near.anova.terms[0].p, far.anova.terms[0].p, far.pairs[0].p], [0.7162314, 0.7162314, 0.7162314]);
+});
+
+test("a group that happens to hold only 0 and 1 does not make the measure a proportion", () => {
+  const { groups } = ofText("model,response\na,0\na,0\na,0\nb,33\nb,22\n");
+  expect(groups[0].interval).toBeNull();
+});
+
+test("periods are rounds, so they are not independent trials", () => {
+  const rows = times(12, (at) => ({ period: (at % 4) + 1, cooperation: Number(at < 4) }));
+  expect(compared(frameOf(rows)).groups[0]).toMatchObject({ rows: 12, clusters: 3, endGame: { change: 0 } });
+});
+
+test("a value whose square would overflow is refused", () => {
+  expect(() => ofText("value\n1\n1e200\n")).toThrow(/data.csv:3: .*too large/);
+});

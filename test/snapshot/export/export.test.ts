@@ -4,42 +4,12 @@ import { parse } from "csv-parse/sync";
 import { afterAll, describe, expect, onTestFinished, test } from "vitest";
 import { writeWhole } from "../../../src/snapshot/export/files.js";
 import { csvCell } from "../../../src/snapshot/export/lines.js";
-import { deme, demeJson, scenarioFile, scratch } from "../../helpers/cli.js";
+import { scratch } from "../../helpers/cli.js";
+import { demeHere, rowsOf } from "../../helpers/in-process.js";
 import { AWKWARD, plantedPlayer, plantedScenario, runStudy } from "../../helpers/planted-study.js";
+import { runAndRead } from "../../helpers/runs.js";
 
-async function rowsOf(snapshot, table, ...flags) {
-  const { code, stdout, stderr } = await deme([
-    "export",
-    snapshot,
-    "--table",
-    table,
-    "--format",
-    "jsonl",
-    "--out",
-    "-",
-    ...flags,
-  ]);
-  expect(code, stderr).toBe(0);
-  return stdout
-    .trimEnd()
-    .split("\n")
-    .map((line) => JSON.parse(line));
-}
-
-async function ran(scenario, ...flags) {
-  const dir = scratch();
-  const snapshot = join(dir, "out");
-  const result = await demeJson([
-    "run",
-    scenarioFile(dir, { name: "t", ...scenario }),
-    "--out",
-    snapshot,
-    "--workers",
-    1,
-    ...flags,
-  ]);
-  return { snapshot, ...result };
-}
+const ran = (scenario) => runAndRead({ name: "t", ...scenario });
 
 test.each([
   ["=1+1", "'=1+1"],
@@ -93,7 +63,7 @@ describe("a given table", () => {
       "1 b a 5",
       "1 b b 1",
     ]);
-    const { code, stderr } = await deme(["export", snapshot, "--table", "rounds"]);
+    const { code, stderr } = await demeHere(["export", snapshot, "--table", "rounds"]);
     expect([code, stderr]).toEqual([2, expect.stringContaining("has no rounds: it holds no matches")]);
   });
 
@@ -101,15 +71,15 @@ describe("a given table", () => {
     const { snapshot } = await ran({
       table,
       evolve: {},
-      sweep: { "evolve.time": { from: 1, to: 2, steps: 1500 } },
+      sweep: { "evolve.time": { from: 1, to: 2, steps: 1001 } },
       trajectories: { keep: false },
     });
-    const { stderr } = await deme(["export", snapshot]);
+    const { stderr } = await demeHere(["export", snapshot]);
     expect([readdirSync(join(snapshot, "export")), stderr]).toEqual([
       ["points.csv"],
       expect.stringContaining("--table"),
     ]);
-    const rows = (await rowsOf(snapshot, "trajectories", "--point", 1499)).filter(({ type }) => type === "a");
+    const rows = (await rowsOf(snapshot, "trajectories", "--point", 1000)).filter(({ type }) => type === "a");
     expect(rows.at(-1).time).toBe(2);
     // b earns 2 more than a against anyone, so a's odds fall as exp(-2t).
     for (const { time, share } of rows) expect(share).toBeCloseTo(1 / (1 + Math.exp(2 * time)), 5);
@@ -167,7 +137,7 @@ describe("a run of models", async () => {
   afterAll(() => study.remove());
 
   test("with no flags every table is written as CSV, without text", async () => {
-    const { stdout } = await deme(["export", study.snapshot]);
+    const { stdout } = await demeHere(["export", study.snapshot]);
     const files = Object.fromEntries(
       stdout
         .trim()
@@ -204,7 +174,7 @@ describe("a run of models", async () => {
     onTestFinished(again.remove);
     for (const format of ["csv", "parquet"]) {
       const exported = async ({ dir, snapshot }) => {
-        await deme(["export", snapshot, "--text", "--format", format, "--out", join(dir, format)]);
+        await demeHere(["export", snapshot, "--text", "--format", format, "--out", join(dir, format)]);
         return readdirSync(join(dir, format)).map((name) => readFileSync(join(dir, format, name), "base64"));
       };
       const first = await exported(study);
@@ -214,7 +184,7 @@ describe("a run of models", async () => {
   });
 
   test("figures are written with their data", async () => {
-    const { stdout } = await deme(["export", study.snapshot, "--format", "svg"]);
+    const { stdout } = await demeHere(["export", study.snapshot, "--format", "svg"]);
     const figures = stdout
       .trim()
       .split("\n")
@@ -236,15 +206,15 @@ describe("a run of models", async () => {
     [["--out", "postgres://me:hunter2@127.0.0.1/db"], /goes after --postgres/],
     [["--postgres", "postgres://me:12/hunter2@127.0.0.1/db"], /Percent-encode/],
   ])("%j is refused", async (flags, message) => {
-    const { code, stderr } = await deme(["export", study.snapshot, ...flags], { cwd: scratch() });
+    const { code, stderr } = await demeHere(["export", study.snapshot, ...flags]);
     expect([code, stderr]).toEqual([2, expect.stringMatching(message)]);
     expect(stderr).not.toContain("hunter2");
   });
 });
 
 test("an incomplete snapshot is said to be so", async () => {
-  const { snapshot, remove } = await runStudy(plantedScenario, plantedPlayer, ["--max-calls", 20]);
+  const { snapshot, remove } = await runStudy(plantedScenario, plantedPlayer, { maxCalls: 20 });
   onTestFinished(remove);
-  const { code, stderr } = await deme(["export", snapshot]);
+  const { code, stderr } = await demeHere(["export", snapshot]);
   expect([code, stderr]).toEqual([0, expect.stringContaining("The snapshot is incomplete")]);
 });
