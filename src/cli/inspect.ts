@@ -119,6 +119,7 @@ export async function inspect(dir: string, flags: InspectFlags): Promise<void> {
   if (point !== undefined) return showPoint(snapshot, point, json);
   const isSummary = where.length === 0 && !list && !changes && !json;
   if (isSummary) {
+    for (const warning of snapshot.manifest.warnings) warn(warning);
     await print(`${await summaryText(snapshot, outputStyle())}\n\n`);
     if (points > 1)
       return print(

@@ -1,6 +1,7 @@
 import type { PlainTable } from "../analysis/section.js";
 import type { PointSummary, Snapshot, StoredPoint } from "../snapshot/format.js";
 import { castOf } from "./population.js";
+import { averageNote, rulesAt } from "./rules.js";
 import { type MeasuredSweep, measuredSweep } from "./sweep/measured.js";
 import { overviewOf } from "./sweep/overview.js";
 import { type Answer, answerOf } from "./words/answer.js";
@@ -68,6 +69,7 @@ export async function accountOf(snapshot: Snapshot, visit?: (point: PointSummary
   const keys = manifest.sweep.axes.map(({ key }) => key);
   const behaviour = measured && measureSentence(measured, keys, finished);
   const { description } = manifest.scenario;
+  const averaged = manifest.evolves ? averageNote(rulesAt(manifest)) : undefined;
   return {
     name: manifest.name,
     description: typeof description === "string" ? description : undefined,
@@ -78,7 +80,7 @@ export async function accountOf(snapshot: Snapshot, visit?: (point: PointSummary
     measured,
     evidence: evidenceText(manifest),
     replies: repliesTable(manifest),
-    notes: [...manifest.notes, ...(await pointNotes(snapshot))],
+    notes: [...(averaged ? [averaged] : []), ...manifest.notes, ...(await pointNotes(snapshot))],
     warnings: manifest.warnings,
   };
 }

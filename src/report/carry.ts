@@ -14,7 +14,7 @@ export interface Budget {
   pointBytes: number;
   /** For recomputing trajectories that the snapshot did not keep. */
   milliseconds: number;
-  /** Of matches, as JSON. They pack to about a tenth. */
+  /** Of matches and comprehension checks, as JSON. They pack to about a tenth. */
   matchBytes: number;
   /** Rounds and replies read in search of matches. */
   scanned: number;
@@ -114,6 +114,17 @@ export async function carry(
   const matches = manifest.plays.reduce((sum, play) => sum + play.matches, 0);
   if (held < matches)
     omissions.push(`It holds ${count(held)} of the ${count(matches)} matches, the earliest of each group first.`);
+
+  let unasked = 0;
+  for (const play of source.study.checked ? plays : []) {
+    const json = encoded(await source.questions(play));
+    if (json.length > room) unasked++;
+    else {
+      pieces.set(`questions-${play}`, packed(json));
+      room -= json.length;
+    }
+  }
+  if (unasked > 0) omissions.push("It leaves out replies to comprehension checks.");
 
   const opening = snapped(stops, source.study.opening);
   const study = { ...source.study, stops, axes: axesOn(snapshot, stops), opening, partial, omissions };

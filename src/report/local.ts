@@ -7,9 +7,11 @@ import type { Detail, Snapshot, StoredPoint } from "../snapshot/format.js";
 import { accountOf } from "./account.js";
 import { matchFinder } from "./matches.js";
 import { castOf } from "./population.js";
-import type { Source, Study } from "./source.js";
+import { rulesAt } from "./rules.js";
+import type { ShownPoint, Source, Study } from "./source.js";
 import { sizesOf, spread } from "./sweep/lattice.js";
 import { axesOn, createSampler, type Sample, sliceOf } from "./sweep/sample.js";
+import { wasChecked } from "./words/evidence.js";
 
 /** The shares that are kept in memory, at four bytes each: a million points of up to 24 types. */
 export const SHARES_IN_MEMORY = 24_000_000;
@@ -85,11 +87,13 @@ export async function localSource(
     opening:
       sample.indices[sample.outcomes.findIndex((outcome) => outcome > 0)] ?? account.measured?.points[0]?.index ?? 0,
     played: manifest.plays.some(({ matches }) => matches > 0),
+    checked: wasChecked(manifest),
     omissions: [],
   };
-  const recent = new LRUCache<number, Promise<StoredPoint | undefined>>({
+  const recent = new LRUCache<number, Promise<ShownPoint | undefined>>({
     max: 8,
-    memoMethod: (index) => detail(index).then((point) => point && forFigures(point)),
+    memoMethod: (index) =>
+      detail(index).then((point) => point && { ...forFigures(point), rules: rulesAt(manifest, point.params) }),
   });
   let sections: Promise<Section[]> | undefined;
   return {
@@ -101,6 +105,7 @@ export async function localSource(
       (play, seated) => snapshot.matches(play, seated),
       manifest.types.map(({ name }) => name),
     ),
+    questions: async (play) => Object.entries(await snapshot.questions(play)),
     sections() {
       sections ??= study.played ? sectionsOf(snapshot) : Promise.resolve([]);
       return sections;

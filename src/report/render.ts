@@ -61,6 +61,7 @@ export async function firstView(source: Source): Promise<string> {
       h("nav", { id: "bar", "aria-label": "Point and sections" }),
       await Promise.all(sections),
       h("section", { id: "matches" }),
+      h("section", { id: "questions" }),
       h("section", { id: "analysis" }),
       h("section", { id: "evidence" }, contentOf(h, evidenceOf(source.study))),
     ),

@@ -63,6 +63,8 @@ function dataOf(source: Source, name: string, query: URLSearchParams): unknown {
       return source.matches(play, group, numbersIn(query, "page")[0]);
     case "match":
       return source.match(play, group, numbersIn(query, "place")[0]);
+    case "questions":
+      return source.questions(play);
     default:
       return source.sections();
   }
@@ -98,7 +100,7 @@ export async function serveSnapshot(
     if (!OWN_HOST.test(headers.host ?? "")) return [403, `This server answers only to ${ADDRESS} and localhost.`];
     if (method !== "GET" && method !== "HEAD") return [405, "Nothing here can be changed."];
     const [, name, query] =
-      /^\/(data\/(?:revision|study|slice|point|matches|match|sections))?(?:\?(.*))?$/.exec(url) ?? [];
+      /^\/(data\/(?:revision|study|slice|point|matches|match|questions|sections))?(?:\?(.*))?$/.exec(url) ?? [];
     if (name === undefined) {
       return /^\/(\?|$)/.test(url) ? [200, await pageOf(await latest()), "text/html"] : [404, "There is nothing here."];
     }

@@ -1,10 +1,11 @@
 // What the explorer reads. A snapshot on disk, a page that carries its own data and `deme view` each provide it.
 import type { Section } from "../analysis/section.js";
-import type { MatchRecord } from "../play/record.js";
+import type { Call, MatchRecord } from "../play/record.js";
 import type { StoredPoint } from "../snapshot/format.js";
 import type { Account } from "./account.js";
 import type { MatchPage } from "./matches.js";
 import type { Cast } from "./population.js";
+import type { Rules } from "./rules.js";
 import type { Lattice } from "./sweep/lattice.js";
 import type { Sample, SampleAxis } from "./sweep/sample.js";
 
@@ -21,6 +22,8 @@ export interface Study {
   opening: number;
   /** Whether there are recorded matches. */
   played: boolean;
+  /** Whether comprehension was checked. */
+  checked: boolean;
   /** Set where only the points in `stops` can be opened. */
   partial?: boolean;
   /** What a page that carries its own data had to leave out. */
@@ -29,15 +32,24 @@ export interface Study {
   revision?: string;
 }
 
+export interface ShownPoint extends StoredPoint {
+  rules: Rules;
+}
+
+/** Each checked type's name, with the questions put to it. */
+export type Questions = [string, Call[]][];
+
 export interface Source {
   study: Study;
   /** The line or plane along these axes through a point. */
   slice(axes: number[], through: number): Promise<Sample>;
-  point(index: number): Promise<StoredPoint | undefined>;
+  point(index: number): Promise<ShownPoint | undefined>;
   /** A group is given by its type indices. Without one, every match is listed. */
   matches(play: string, group: number[] | undefined, page: number): Promise<MatchPage>;
   /** The match at this place in that list. */
   match(play: string, group: number[] | undefined, place: number): Promise<MatchRecord | undefined>;
+  /** Undefined where a page could not carry them. */
+  questions(play: string): Promise<Questions | undefined>;
   sections(): Promise<Section[]>;
 }
 

@@ -43,6 +43,7 @@ beforeAll(async () => {
     name: "live",
     ...live(mock),
     types: [{ name: HOSTILE, reasoning: "cot" }, { strategy: ["always-defect", "tit-for-tat"] }],
+    comprehension: { questions: 2, threshold: 0 },
     sweep: { "evolve.time": [1, 10, 100], "game.T": [9, 12] },
   }).finally(() => mock.close());
   viewer = await serveSnapshot(snapshot.dir, 0, detailOf);
@@ -113,6 +114,11 @@ describe.each([
     await invalid.getByText("Prompt").click();
     await invalid.locator(".prompt pre").first().waitFor();
     expect(await invalid.locator(".prompt").textContent()).toMatch(/\b12\b/);
+
+    await page.locator("#questions summary").click();
+    const asked = page.locator("#questions .call").first();
+    expect(await asked.locator("h4").textContent()).toContain("Question 1");
+    expect(await asked.locator(".reply").textContent()).toContain(HOSTILE);
 
     expect(await page.locator("img").count()).toBe(0);
     expect(await page.evaluate(() => window.hacked)).toBeUndefined();

@@ -1,18 +1,22 @@
 import { parse } from "csv-parse/sync";
+import { parseHTML } from "linkedom";
 import { describe, expect, test } from "vitest";
 import { findEquilibria } from "../../src/dynamics/structure/equilibria.js";
 import { figuresOf } from "../../src/report/figures.js";
-import { cooperationFigure } from "../../src/report/plots/averages.js";
-import { csvFile } from "../../src/report/plots/figure.js";
+import { cooperationFigure, welfareFigure } from "../../src/report/plots/averages.js";
+import { csvFile, svgFile } from "../../src/report/plots/figure.js";
 import { basinTiles, streamlines } from "../../src/report/plots/flow.js";
+import { measureLines } from "../../src/report/plots/measures.js";
+import { phaseMap } from "../../src/report/plots/phase-map.js";
 import { trajectoryFigures } from "../../src/report/plots/trajectory.js";
 import { castOf } from "../../src/report/population.js";
+import { createSampler } from "../../src/report/sweep/sample.js";
 import { summaryText } from "../../src/report/terminal/summary.js";
 import { detailOf } from "../../src/study/detail.js";
 import { tableFromMatrix } from "../../src/table/table.js";
 import { scratch } from "../helpers/cli.js";
 import { mockServer } from "../helpers/mock-server.js";
-import { PLAIN, snapshotOf } from "./helpers.js";
+import { madeUp, PLAIN, snapshotOf, takeover } from "./helpers.js";
 
 const rowsIn = (csv) => parse(csv, { columns: true, cast: true });
 
@@ -55,6 +59,30 @@ describe("the figures' data", () => {
     await expect(figuresAt(snapshot, 2)).rejects.toThrow("points run from 0 to 1");
   });
 
+  test("of an assorted population weighs meetings with its own type, and captions say what is left out", async () => {
+    const snapshot = await snapshotOf(scratch(), {
+      name: "assorted",
+      game: { kind: "public-goods" },
+      types: [{ strategy: ["always-cooperate", "always-defect"] }],
+      evolve: { start: [0.25, 0.75] },
+      sweep: { "evolve.assortment": [0, "1/10"] },
+    });
+    const files = await figuresOf(snapshot, detailOf(snapshot), 1);
+    const { payoffs, trajectory, invasions } = Object.fromEntries(files.map((file) => [file.name, file]));
+    expect(rowsIn(payoffs.csv)).toHaveLength(8);
+    expect(trajectory.svg).toContain("before the first recorded moment, time 2,");
+    expect(invasions.svg).toContain("assortment of 10%");
+    // At random: 3/16 + 5 × 3/16 + 9/16 = 27/16. Among their own: 3/4 + 3/4.
+    const start = { times: Float64Array.of(0), shares: Float64Array.of(0.25, 0.75) };
+    const dilemma = tableFromMatrix([
+      [3, 0],
+      [5, 1],
+    ]);
+    const welfare = welfareFigure({ trajectory: start, assortment: 0.2, logTime: false }, dilemma);
+    expect(welfare.data()[1][1]).toBeCloseTo(0.8 * (27 / 16) + 0.2 * 1.5, 12);
+    expect(files.find(({ name }) => name === "welfare").svg).toContain("among its own type 10% of the time");
+  });
+
   test("of four players names the co-players, and a rare-mutation run has fixation for a trajectory", async () => {
     const snapshot = await snapshotOf(scratch(), {
       name: "goods",
@@ -74,6 +102,7 @@ describe("the figures' data", () => {
       expect.closeTo(1 / 20, 12),
     ]);
     expect(figures).not.toHaveProperty("trajectory");
+    expect(await summaryText(snapshot, PLAIN)).toContain("a share is an average over time");
   });
 
   test("of two populations over a hypercube is split by population", async () => {
@@ -159,8 +188,40 @@ test("cooperation is averaged over those who had the choice", () => {
     [0.8, 0.8],
     [Number.NaN, Number.NaN],
   ]);
-  const figure = cooperationFigure({ times: Float64Array.of(0), shares: Float64Array.of(0.5, 0.5) }, table, false);
+  const trajectory = { times: Float64Array.of(0), shares: Float64Array.of(0.5, 0.5) };
+  const figure = cooperationFigure({ trajectory, assortment: 0, logTime: false }, table);
   expect(figure.data()[1][1]).toBeCloseTo(0.8, 12);
+});
+
+test("the phase map's data does not pass the estimate's leader off as the draws' winner", () => {
+  const snapshot = madeUp({ axes: { noise: [0, 1] } }, () => undefined);
+  const { sample, add } = createSampler(snapshot, 100);
+  for (const index of [0, 1]) {
+    add({
+      ...takeover(0),
+      index,
+      lead: Float64Array.of(1 - index, index, 0),
+      verdict: { kind: "winner", types: [index] },
+    });
+  }
+  const figure = phaseMap({ cast: castOf(snapshot.manifest), population: 0, slice: sample, axes: [0], selected: 0 });
+  expect(rowsIn(csvFile(figure))).toMatchObject([
+    { largest: "a", verdict: "decided" },
+    { largest: "a", verdict: "decided otherwise" },
+  ]);
+});
+
+test("points of a hypercube that share a value are all drawn", () => {
+  const readings = [1, 2, 1].map((rounds, point) => ({
+    unit: "a",
+    colour: "#000000",
+    at: [rounds],
+    point,
+    estimate: { mean: point / 4, se: null, matches: 1 },
+  }));
+  const conditions = [{ key: "rounds", log: false }];
+  const figure = measureLines({ measure: "cooperation", kind: "type", conditions, readings, scattered: true });
+  expect(svgFile(figure, parseHTML("<html></html>").document).match(/<circle/g)).toHaveLength(3);
 });
 
 describe("the simplex", () => {

@@ -6,7 +6,7 @@ import { expect, test } from "vitest";
 import { BUDGET } from "../../src/report/carry.js";
 import { writeReport } from "../../src/report/html.js";
 import { detailOf } from "../../src/study/detail.js";
-import { demeJson, repoPath, scratch } from "../helpers/cli.js";
+import { deme, demeJson, repoPath, scratch } from "../helpers/cli.js";
 import { mockServer } from "../helpers/mock-server.js";
 import { HOSTILE, snapshotOf } from "./helpers.js";
 
@@ -25,6 +25,23 @@ test("the default report is under 2 MB, and shows its answer and main figures wi
   }
   expect(page.querySelectorAll('script[id^="data-point-"]')).toHaveLength(18);
   expect(page.querySelectorAll('[src], [href]:not([href^="#"]):not([href^="data:"])')).toHaveLength(0);
+});
+
+test("a type that fails its comprehension check is named, and its replies are carried", async () => {
+  const mock = await mockServer(() => "Answer: [-1]");
+  const snapshot = await snapshotOf(scratch(), {
+    name: "checked",
+    game: { kind: "prisoners-dilemma" },
+    models: { m: mock.openai },
+    types: [{ name: "lost", reasoning: "direct" }, { strategy: ["always-defect", "grim"] }],
+    comprehension: { questions: 1 },
+  });
+  const page = pageAt(join(snapshot.dir, "report.html"));
+  expect(page.querySelector(".support").textContent).toContain("lost failed the comprehension check");
+  const packed = page.querySelector('script[id^="data-questions-"]').textContent;
+  const [[name, calls]] = JSON.parse(gunzipSync(Buffer.from(packed, "base64")).toString());
+  expect([name, calls[0].reply.text]).toEqual(["lost", "Answer: [-1]"]);
+  expect((await deme(["inspect", snapshot.dir])).stderr).toMatch(/warning: lost answered 0%/);
 });
 
 test("a report that cannot hold everything says what it holds, and has the first matches of every group", async () => {

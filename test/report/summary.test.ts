@@ -106,6 +106,7 @@ describe("the summary", () => {
       /1 type played live by a model, 1 fitted profile \(a stand-in.*\) and 1 classic strategy, with 12 matches/,
     );
     expect(text).toContain("It took 100 model calls (no price is set for local).");
+    expect(text).toContain("dropped failed the comprehension check and is left out.");
     expect(text).toContain("- Matches were capped.");
     expect(text).toMatch(/a +100 +7 \(7%\) +30 +6 +60% to 80%/);
     expect(text).toMatch(/dropped +0 +0 +0 +10%/);

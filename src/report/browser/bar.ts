@@ -13,6 +13,7 @@ const SECTIONS = {
   flow: "Flow",
   play: "Play",
   matches: "Matches",
+  questions: "Checks",
   analysis: "Analysis",
   evidence: "Evidence",
 };

@@ -10,6 +10,7 @@ import { type Bar, createBar } from "./bar.js";
 import { byId, h, refill, type Select } from "./dom.js";
 import { liveFittings } from "./fittings.js";
 import { matchesOf } from "./matches.js";
+import { questionsOf } from "./questions.js";
 import { currentRevision, openSource } from "./sources.js";
 
 const POLL_MS = 1_500;
@@ -74,7 +75,7 @@ async function redraw(): Promise<void> {
   document.body.setAttribute("aria-busy", "true");
   const scene = await sceneOf(source, selection).catch((error) => {
     drawn.clear();
-    for (const id of [...PANELS.map((panel) => panel.id), "matches"])
+    for (const id of [...PANELS.map((panel) => panel.id), "matches", "questions"])
       refill(byId(id), id === "population" && problem(error));
   });
   if (scene && mine === turn) {
@@ -91,6 +92,8 @@ async function redraw(): Promise<void> {
     await drawSection("matches", scene, ["cell", "page", "match"], async () => ({
       content: await matchesOf(scene, select),
     }));
+    if (mine !== turn) return;
+    await drawSection("questions", scene, [], async () => ({ content: await questionsOf(scene) }));
   }
   if (mine !== turn) return;
   if (scene) bar.show(scene);

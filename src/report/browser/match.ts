@@ -8,7 +8,7 @@ import { h } from "./dom.js";
 const SOURCES = { live: "Played live", log: "From a recorded log", simulated: "Simulated, with no model" };
 
 /** A fold whose content is built when it is first opened: a long match holds megabytes of prompts. */
-function fold(kind: string, summary: Child, content: () => Child, open = false): HTMLElement {
+export function fold(kind: string, summary: Child, content: () => Child, open = false): HTMLElement {
   const details = h("details", { class: kind }, h("summary", {}, summary)) as HTMLDetailsElement;
   const fill = (): void => details.append(h("div", {}, content()));
   if (open) {
@@ -26,7 +26,7 @@ function passage(label: string, text: string, kind?: string): Child {
   return [h("h5", {}, label), h("pre", { class: kind }, text === "" ? h("em", {}, "(empty)") : text)];
 }
 
-function callOf({ seats }: MatchRecord, call: Call): HTMLElement {
+export function callOf(title: string, call: Call): HTMLElement {
   const { seat, phase, step, attempt, purpose, messages, reply, action, problem } = call;
   const { served, tokens, finish, trace, text } = reply;
   const place = [
@@ -45,7 +45,7 @@ function callOf({ seats }: MatchRecord, call: Call): HTMLElement {
   return h(
     "article",
     { class: problem === undefined ? "call" : "call invalid" },
-    h("h4", {}, seats[seat] ?? "", " ", h("span", { class: "note" }, place.filter(Boolean).join(", "))),
+    h("h4", {}, title, " ", h("span", { class: "note" }, place.filter(Boolean).join(", "))),
     problem !== undefined && h("p", {}, badge("invalid"), " ", problem),
     fold("prompt", `Prompt (${counted(messages.length, "message")})`, () =>
       messages.map(({ role, content }) => passage(heading(role), content)),
@@ -80,7 +80,12 @@ function episodeOf(record: MatchRecord, episode: number): Child {
     const invalid = own.filter(({ problem }) => problem !== undefined).length;
     const parts = [label, ...cells, invalid > 0 && badge(`${invalid} invalid`)].map((part) => h("span", {}, part));
     if (own.length === 0) return h("div", { class: "round" }, parts);
-    return fold("replies", h("div", { class: "round" }, parts), () => own.map((call) => callOf(record, call)), open);
+    return fold(
+      "replies",
+      h("div", { class: "round" }, parts),
+      () => own.map((call) => callOf(record.seats[call.seat] ?? "", call)),
+      open,
+    );
   };
   const afterwards = calls.filter(({ purpose }) => purpose !== "decision");
   const names = seats.map((seat) => [

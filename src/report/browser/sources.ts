@@ -1,6 +1,5 @@
 // Where the page gets its data: from itself, or from the server that sent it.
 import type { MatchRecord } from "../../play/record.js";
-import type { StoredPoint } from "../../snapshot/format.js";
 import { matchFinder } from "../matches.js";
 import { bytesOf, type Carried, decoded, type Source, type Study } from "../source.js";
 import { sliceOf } from "../sweep/sample.js";
@@ -40,8 +39,9 @@ async function carriedSource(): Promise<Source | undefined> {
   return {
     study,
     slice: async (axes, through) => sliceOf(sample, axes, through),
-    point: (index) => piece<StoredPoint>(`point-${index}`),
+    point: (index) => piece(`point-${index}`),
     ...matchFinder(read, study.cast.names),
+    questions: (play) => piece(`questions-${play}`),
     sections: async () => sections,
   };
 }
@@ -69,6 +69,7 @@ async function servedSource(): Promise<Source> {
     point: (index) => ask("point", { index }),
     matches: (play, group, page) => ask("matches", { play, group, page }),
     match: (play, group, place) => ask("match", { play, group, place }),
+    questions: (play) => ask("questions", { play }),
     sections: () => ask("sections"),
   };
 }

@@ -1,9 +1,8 @@
 // A panel is one section of the explorer. It says what to show, and leaves the showing to the page or to an export.
 import type { PlainTable } from "../../analysis/section.js";
-import type { StoredPoint } from "../../snapshot/format.js";
 import type { Figure } from "../plots/figure.js";
 import { type Selection, type SelectionKey, wholeNumbers } from "../selection.js";
-import type { Source, Study } from "../source.js";
+import type { ShownPoint, Source, Study } from "../source.js";
 import { product, snapped } from "../sweep/lattice.js";
 import type { TextList } from "../words/structure.js";
 
@@ -12,7 +11,7 @@ export interface Scene {
   selection: Selection;
   /** The selected point, which is undefined while a run has not reached it. */
   index: number;
-  point?: StoredPoint;
+  point?: ShownPoint;
 }
 
 /** A menu whose every option changes the selection. */

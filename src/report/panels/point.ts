@@ -3,22 +3,32 @@ import type { Structure } from "../../dynamics/structure/results.js";
 import { isBimatrix } from "../../table/table.js";
 import { fixationOf, largest, payoffGrids } from "../payoffs.js";
 import { cooperationFigure, welfareFigure } from "../plots/averages.js";
+import { captionOf, type Figure } from "../plots/figure.js";
 import { finalShares } from "../plots/final-shares.js";
 import { fixationHeatmap, invasionHeatmap, MOST_ROWS, payoffHeatmap } from "../plots/heatmaps.js";
 import { gradientFigure, simplexFigure } from "../plots/simplex.js";
 import { groupingFactors, trajectoryFigures } from "../plots/trajectory.js";
 import { foremost, peakOf } from "../population.js";
+import type { Rules } from "../rules.js";
 import { wholeNumbers } from "../selection.js";
 import { isAveraged, timingTables } from "../words/extras.js";
+import { percent } from "../words/numbers.js";
 import { settingText } from "../words/phrases.js";
 import { pointSentences } from "../words/point.js";
 import { structureLists } from "../words/structure.js";
+import { jumpNote } from "../words/trajectory.js";
 import { choiceOf, type Panel } from "./panel.js";
 
 /** Averaging a table at every moment takes time in proportion to its size. */
 const MOST_PAYOFFS_AVERAGED = 100_000;
 /** Past this many players, following a thousand starts takes too long for a page. */
 const MOST_PLAYERS_IN_SIMPLEX = 12;
+
+/** A figure that takes groups to form at random, which says so where the run's do not. */
+function unassorted(figure: Figure, { assortment }: Rules): Figure {
+  const note = assortment > 0 && `This leaves out the run's assortment of ${percent(assortment)}.`;
+  return { ...figure, caption: captionOf(figure.caption, note) };
+}
 
 export const populationPanel: Panel = {
   id: "population",
@@ -43,6 +53,8 @@ export const populationPanel: Panel = {
     const by = factors.find((factor) => factor === selection.by);
     const logTime = selection.time === "log";
     const summable = isBimatrix(table) || table.payoffs.length <= MOST_PAYOFFS_AVERAGED;
+    const course = { trajectory, logTime, assortment: point.rules.assortment };
+    const note = jumpNote(trajectory, point.rules.dynamics);
     return {
       title,
       sentences,
@@ -62,17 +74,17 @@ export const populationPanel: Panel = {
       ],
       figures: [
         ...cast.populations.flatMap((_, population) =>
-          trajectoryFigures({ cast, population, trajectory, bands: certainty?.trajectory, by, logTime }),
+          trajectoryFigures({ cast, population, trajectory, bands: certainty?.trajectory, by, logTime, note }),
         ),
-        ...(summable && cooperation ? [cooperationFigure(trajectory, cooperation, logTime)] : []),
-        ...(summable ? [welfareFigure(trajectory, table, logTime)] : []),
+        ...(summable && cooperation ? [cooperationFigure(course, cooperation)] : []),
+        ...(summable ? [welfareFigure(course, table)] : []),
         ends,
       ],
       notes: !summable
         ? ["The payoff table is too large to average at every moment, so cooperation and welfare are not drawn."]
         : isAveraged(point)
           ? [
-              "With several starts or runs the shares are their mean, and welfare is that of a population with those shares.",
+              "With several starts or runs the shares are their mean, and cooperation and welfare are those of a population with those shares.",
             ]
           : [],
     };
@@ -92,7 +104,7 @@ export const payoffsPanel: Panel = {
       title: isBimatrix(table) ? "Payoffs" : "Payoffs and invasions",
       figures: [
         ...payoffGrids(point, cast, MOST_ROWS).map((grid) => payoffHeatmap(cast, grid, opens, selection.cell)),
-        ...(isBimatrix(table) || table.types < 2 ? [] : [invasionHeatmap(cast, point, table)]),
+        ...(isBimatrix(table) || table.types < 2 ? [] : [unassorted(invasionHeatmap(cast, point, table), point.rules)]),
         ...(fixation ? [fixationHeatmap(cast, fixation)] : []),
       ],
       tables: timingTables(point, largest(point, cast.populations[0], MOST_ROWS), cast.names, cast.names),
@@ -108,9 +120,9 @@ export const simplexPanel: Panel = {
   content({ source: { study }, selection, point }) {
     const { cast } = study;
     if (!point?.table || isBimatrix(point.table) || point.table.types < 2) return undefined;
-    const { table, trajectory, evolution, certainty } = point;
+    const { table, trajectory, evolution, certainty, rules } = point;
     const title = "The flow of selection";
-    if (table.types === 2) return { title, figures: [gradientFigure(cast, table)] };
+    if (table.types === 2) return { title, figures: [unassorted(gradientFigure(cast, table), rules)] };
     if (table.groupSize > MOST_PLAYERS_IN_SIMPLEX) {
       return { title, notes: [`The triangle is drawn for groups of up to ${MOST_PLAYERS_IN_SIMPLEX} players.`] };
     }
@@ -131,6 +143,7 @@ export const simplexPanel: Panel = {
         chosen: type === trio[corner],
       })),
     }));
-    return { title, choices, figures: [simplexFigure(cast, table, trio, isAveraged(point) ? undefined : trajectory)] };
+    const simplex = simplexFigure(cast, table, trio, isAveraged(point) ? undefined : trajectory);
+    return { title, choices, figures: [unassorted(simplex, rules)] };
   },
 };

@@ -1,7 +1,7 @@
 // What the population as a whole does and earns as its shares change.
 import type { Trajectory } from "../../dynamics/evolution.js";
-import { landscapeOf } from "../../dynamics/structure/landscape.js";
-import { type Payoffs, type PayoffTable, rowsOf } from "../../table/table.js";
+import { dot, landscapeOf } from "../../dynamics/structure/landscape.js";
+import { isBimatrix, type Payoffs, type PayoffTable, rowsOf } from "../../table/table.js";
 import { POPULATION_NAMES } from "../population.js";
 import { decimal, percent } from "../words/numbers.js";
 import { otherColours } from "./colour.js";
@@ -10,11 +10,28 @@ import { SHARE_SCALE } from "./frame.js";
 import { drawLines, type Lines } from "./lines.js";
 import { timeScale } from "./trajectory.js";
 
-/** One series for each population: the table's mean over groups formed at random, at each time. */
-function meansOver({ times, shares }: Trajectory, table: Payoffs): number[][] {
+export interface Course {
+  trajectory: Trajectory;
+  /** The chance that a player meets only its own type. */
+  assortment: number;
+  logTime: boolean;
+}
+
+/** One series for each population: the table's mean over the groups that the run forms, at each time. */
+function meansOver({ trajectory: { times, shares }, assortment }: Course, table: Payoffs): number[][] {
   const { meanPayoffs, populations } = landscapeOf(table);
-  const means = rowsOf(shares, shares.length / times.length).map(meanPayoffs);
-  return populations.map((_, population) => means.map((row) => row[population]));
+  const rows = rowsOf(shares, shares.length / times.length);
+  const means = rows.map(meanPayoffs);
+  if (assortment === 0 || isBimatrix(table)) return populations.map((_, side) => means.map((row) => row[side]));
+  const [types] = populations;
+  const amongOwn = types.map((type) => meanPayoffs(types.map((other) => Number(other === type)))[0]);
+  return [rows.map((row, at) => (1 - assortment) * means[at][0] + assortment * dot(row, amongOwn))];
+}
+
+function groupsText({ assortment }: Course): string {
+  return assortment > 0
+    ? `among its own type ${percent(assortment)} of the time, and otherwise in groups formed at random`
+    : "in groups formed at random from the shares above";
 }
 
 function overTime(
@@ -50,16 +67,17 @@ function overTime(
   };
 }
 
-export function welfareFigure(trajectory: Trajectory, table: Payoffs, logTime: boolean): Figure {
+export function welfareFigure(course: Course, table: Payoffs): Figure {
+  const { trajectory, logTime } = course;
   const about = {
     name: "welfare",
     title: "Welfare over time",
-    caption: "A player's mean payoff a round, in groups formed at random from the shares above.",
+    caption: `A player's mean payoff a round, ${groupsText(course)}.`,
   };
   return overTime(
     trajectory,
     about,
-    () => meansOver(trajectory, table),
+    () => meansOver(course, table),
     (series) => {
       const [low, high] = [Math.min(...series.flat()), Math.max(...series.flat())];
       // A level line must not have its rounding errors magnified.
@@ -76,14 +94,15 @@ export function welfareFigure(trajectory: Trajectory, table: Payoffs, logTime: b
   );
 }
 
-export function cooperationFigure(trajectory: Trajectory, cooperation: PayoffTable, logTime: boolean): Figure {
+export function cooperationFigure(course: Course, cooperation: PayoffTable): Figure {
+  const { trajectory, logTime } = course;
   const about = {
     name: "cooperation",
     title: "Cooperation over time",
-    caption: "How often a player cooperates, in groups formed at random from the shares above.",
+    caption: `How often a player cooperates, ${groupsText(course)}.`,
   };
   const mean = (value: (rate: number) => number): number[] =>
-    meansOver(trajectory, { ...cooperation, payoffs: cooperation.payoffs.map(value) })[0];
+    meansOver(course, { ...cooperation, payoffs: cooperation.payoffs.map(value) })[0];
   return overTime(
     trajectory,
     about,

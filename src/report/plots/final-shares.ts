@@ -1,6 +1,7 @@
-import type { StoredPoint } from "../../snapshot/format.js";
 import { fewerTypesText } from "../payoffs.js";
 import { type Cast, foremost } from "../population.js";
+import { averageNote } from "../rules.js";
+import type { ShownPoint } from "../source.js";
 import { extrasOf } from "../words/extras.js";
 import { percent } from "../words/numbers.js";
 import { sharesTable } from "../words/point.js";
@@ -12,7 +13,7 @@ import { widest } from "./labels.js";
 const MOST_BARS = 40;
 
 /** Where each type ends, with its interval and the share of draws that it leads. */
-export function finalShares(cast: Cast, point: StoredPoint, shares: Float64Array): Figure {
+export function finalShares(cast: Cast, point: ShownPoint, shares: Float64Array): Figure {
   const { certainty } = point;
   const errors = extrasOf(point).standardError;
   const types = cast.populations.flatMap((population) =>
@@ -29,6 +30,7 @@ export function finalShares(cast: Cast, point: StoredPoint, shares: Float64Array
     name: "shares",
     title: "Where the population ends",
     caption: captionOf(
+      averageNote(point.rules),
       certainty && "Bars follow the estimated payoffs, and whiskers hold 90% of the draws.",
       certainty && "Lead is the share of draws in which a type ends largest.",
       !certainty && errors && "Whiskers are one standard error of the simulation.",

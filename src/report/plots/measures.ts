@@ -113,6 +113,11 @@ export function measureLines(set: Readings): Figure {
   const [{ key }] = conditions;
   const { units, omitted } = byUnit(set, MOST_LINES);
   const levels = levelsOf(readings.map(({ at }) => at[0]));
+  // Several points of a hypercube may share a value, and each has its own estimate.
+  const placeOf = ({ at, point }: Reading): unknown => (set.scattered ? point : at[0]);
+  const places = [...new Map(readings.map((reading) => [placeOf(reading), reading])).values()].sort(
+    (a, b) => levels.indexOf(a.at[0]) - levels.indexOf(b.at[0]),
+  );
   const numeric = levels.every((level) => typeof level === "number");
   const joined = numeric && !set.scattered;
   const banded = joined && units.length <= 6;
@@ -128,27 +133,28 @@ export function measureLines(set: Readings): Figure {
         ? { ...numberScale(conditions[0], [levels[0], levels[levels.length - 1]], "x", length), centres: levels }
         : sweepScale({ ...conditions[0], values: levels }, "x", length);
       const whole = levels.every(Number.isInteger) && levels.length <= 8 && !conditions[0].log;
+      const at = places.map((place) => along.centres[levels.indexOf(place.at[0])]);
       const series = units.map((own) => {
-        const known = new Map(own.map(({ at, estimate }) => [at[0], estimate]));
-        const estimates = levels.map((level) => known.get(level));
+        const known = new Map(own.map((reading) => [placeOf(reading), reading.estimate]));
+        const estimates = places.map((place) => known.get(placeOf(place)));
         const end = (side: number): number[] =>
           estimates.map((estimate) => (estimate ? errorEnds(measure, estimate)[side] : Number.NaN));
         return {
           label: own[0].unit,
           colour: own[0].colour,
           values: estimates.map((estimate) => estimate?.mean ?? Number.NaN),
-          band: banded ? { at: along.centres, low: end(0), high: end(1) } : undefined,
+          band: banded ? { at, low: end(0), high: end(1) } : undefined,
         };
       });
       return drawLines(canvas, {
-        at: along.centres,
+        at,
         series,
         x: { ...along.options, inset: 6, ...(whole && { ticks: along.centres }) },
         y: { ...scaleOf(set), label: heading(measure) },
         height: 220 + along.margin,
         marginBottom: along.margin,
         kind: joined ? "joined" : "apart",
-        placeText: (place) => `${key} = ${valueText(levels[place])}`,
+        placeText: (place) => `${key} = ${valueText(places[place].at[0])}`,
         valueText: (value) => measureText(measure, value),
       });
     },

@@ -16,6 +16,7 @@ import {
   sliceData,
   sliceText,
   suffixes,
+  verdictOf,
 } from "./sweep-view.js";
 
 const FADES = [
@@ -284,7 +285,7 @@ export function phaseMap(view: SweepView): Figure {
           point.outcome,
           leaderOf(view, point),
           single(point.shares[leader]),
-          point.verdict,
+          verdictOf(view, point),
           single(point.lead?.[leader]),
         ];
       }),

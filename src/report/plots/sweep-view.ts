@@ -25,7 +25,7 @@ export function suffixes(cast: Cast, population: number): { name: string; title:
 }
 
 /** The place of a slice's row in the values of each of its axes. */
-export function placesOf({ scattered, lattice, axes }: Sample, row: number): number[] {
+function placesOf({ scattered, lattice, axes }: Sample, row: number): number[] {
   if (scattered) return axes.map(() => row);
   return positionsOf(
     lattice.kept.map((positions) => positions.length),
@@ -58,6 +58,11 @@ export function leaderOf({ cast, population }: SweepView, point: SampledPoint): 
   return cast.names[point.leaders[population]] ?? "a tie";
 }
 
+/** What the draws say of the type that ends largest on the estimated payoffs. */
+export function verdictOf({ population }: SweepView, { verdict, confirmed }: SampledPoint): string | undefined {
+  return verdict === "winner" ? (confirmed[population] ? "decided" : "decided otherwise") : verdict;
+}
+
 export function pointTip(view: SweepView, row: number): string[] {
   const { slice, population } = view;
   const places = placesOf(slice, row);
@@ -69,8 +74,7 @@ export function pointTip(view: SweepView, row: number): string[] {
   const leader = point.leaders[population];
   const ended = leader < 0 ? "" : ` (${percent(point.shares[leader])})`;
   const led = point.lead && leader >= 0 ? `; it ends largest in ${percent(point.lead[leader])} of draws` : "";
-  const verdict =
-    point.verdict === "winner" ? (point.confirmed[population] ? "decided" : "another type wins") : point.verdict;
+  const verdict = verdictOf(view, point);
   return [
     where.join(", "),
     `Largest: ${leaderOf(view, point)}${ended}`,

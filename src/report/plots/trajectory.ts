@@ -1,4 +1,4 @@
-// Shares over time, by type or by a factor, and what the population then does and earns.
+// Shares over time, by type or by a factor.
 import * as Plot from "@observablehq/plot";
 import type { Trajectory } from "../../dynamics/evolution.js";
 import type { Certainty } from "../../evidence/source.js";
@@ -26,6 +26,8 @@ export interface TimeView {
   /** The factor whose values the types are grouped by. */
   by?: string;
   logTime: boolean;
+  /** What the caption must add. */
+  note?: string;
 }
 
 /** The factors that put some types together and others apart. */
@@ -38,7 +40,8 @@ export function groupingFactors({ types }: Cast): string[] {
 
 export function timeScale({ times }: Trajectory, log: boolean): Plot.ScaleOptions {
   const end = times[times.length - 1];
-  const tickFormat = (time: number): string => (time >= 1e6 ? time.toExponential().replace("+", "") : count(time));
+  const tickFormat = (time: number): string =>
+    time >= 1e6 ? time.toExponential().replace("+", "") : time < 1 ? decimal(time) : count(time);
   if (!log || times.length < 3) return { label: "Time", domain: [times[0], end], tickFormat };
   const first = Math.ceil(Math.log10(times[1]));
   const ticks = Array.from({ length: Math.floor(Math.log10(end)) - first + 1 }, (_, at) => Number(`1e${first + at}`));
@@ -129,6 +132,7 @@ function overlaid(view: TimeView, all: Series[]): Figure {
       bands && banded.length === 0 && "This snapshot has bands for single types only.",
       named.length < all.length && `The ${named.length} that rise highest are named, of ${count(all.length)}.`,
       drawn.length < all.length && `Only ${drawn.length} are drawn.`,
+      view.note,
     ),
     wide: true,
     data: () => seriesData(trajectory.times, all),

@@ -2,12 +2,14 @@ import type { PlainTable } from "../../analysis/section.js";
 import type { Snapshot, StoredPoint } from "../../snapshot/format.js";
 import { companyText, fewerTypesText, fixationOf, largest, type PayoffGrid, payoffGrids } from "../payoffs.js";
 import { castOf, POPULATION_NAMES, peakOf } from "../population.js";
+import { rulesAt } from "../rules.js";
 import { pairTable, timingTables } from "../words/extras.js";
 import { MEASURE_NOTE, measureTables, WEIGHTED_NOTE } from "../words/measures.js";
 import { count, decimal } from "../words/numbers.js";
 import { settingText } from "../words/phrases.js";
 import { pointSentences, sharesTable } from "../words/point.js";
 import { structureLists } from "../words/structure.js";
+import { jumpNote } from "../words/trajectory.js";
 import { chartLines, MOST_LINES } from "./chart.js";
 import { blocks, bullets, paragraph, type Style, tableLines, titledTable } from "./layout.js";
 
@@ -72,9 +74,12 @@ export function pointBlocks(
     const peaks = types.map((type) => ({ type, mark: marks[type], peak: peakOf(trajectory, type) }));
     const lines = peaks.sort((a, b) => a.peak - b.peak).slice(-MOST_LINES);
     const whose = shown.length > 1 ? ` of the ${POPULATION_NAMES[population]}` : "";
-    const which = lines.length < types.length ? `: the ${lines.length} types that rise highest` : "";
+    const among = types.length < cast.populations[population].length ? `, of the ${types.length} that end largest` : "";
+    const which = lines.length < types.length ? `: the ${lines.length} types that rise highest${among}` : "";
     return [...paragraph(`Shares${whose} over time${which}`, style, "bold"), ...chartLines(trajectory, lines, style)];
   });
+
+  const jump = trajectory && jumpNote(trajectory, rulesAt(snapshot.manifest, point.params).dynamics);
 
   const fixation = fixationOf(point, cast, MOST_COLUMNS);
   const compared = largest(point, cast.populations[0], MOST_COLUMNS);
@@ -102,6 +107,7 @@ export function pointBlocks(
     full: [
       [...findings.flatMap((sentence) => paragraph(sentence, style)), ...noteLines],
       ...charts,
+      jump ? paragraph(jump, style, "dim") : [],
       shares(labels),
       ...payoffGrids(point, cast, MOST_COLUMNS).map((grid) => payoffLines(grid, labels, marks, style)),
       ...fixations,

@@ -2,6 +2,7 @@
 import type { PlainTable } from "../../analysis/section.js";
 import type { Manifest, TypeInfo } from "../../snapshot/format.js";
 import { castOf } from "../population.js";
+import { rulesAt, scenarioValue } from "../rules.js";
 import { count, counted, dollars, percent, span } from "./numbers.js";
 import { listed } from "./phrases.js";
 
@@ -14,19 +15,13 @@ const SOURCES: Record<TypeInfo["source"], (types: number) => string> = {
   table: (types) => `a given payoff table of ${counted(types, "type")}`,
 };
 
-/** One key of a part of the scenario, which is stored as free-form JSON. */
-export function scenarioValue({ scenario }: Pick<Manifest, "scenario">, part: string, key: string): unknown {
-  const section = scenario[part];
-  return typeof section === "object" && section !== null ? (section as Record<string, unknown>)[key] : undefined;
-}
-
 /** "9 types · prisoners-dilemma · replicator dynamics · 18 points". */
 export function outlineText(manifest: Manifest): string {
   const { types, columnTypes, points, evolves, sweep } = manifest;
   const varies = (part: string, key: string): boolean =>
     sweep.axes.some((axis) => [part, `${part}.${key}`].includes(axis.key));
   const game = varies("game", "kind") ? undefined : scenarioValue(manifest, "game", "kind");
-  const dynamics = scenarioValue(manifest, "evolve", "dynamics") ?? "replicator";
+  const { dynamics } = rulesAt(manifest);
   return [
     counted(types.length, "type") + (columnTypes ? ` against ${count(columnTypes.length)}` : ""),
     game,
@@ -46,16 +41,29 @@ export function evidenceText(manifest: Manifest): string {
   });
   const matches = manifest.plays.reduce((sum, play) => sum + play.matches, 0);
   const evidence = `The evidence is ${listed(sources)}${matches > 0 ? `, with ${counted(matches, "match", "matches")} on record` : ""}.`;
-  return `${evidence} ${costText(manifest, types)}`;
+  const leftOut = leftOutOf(manifest);
+  const failed = `${listed(leftOut)} failed the comprehension check and ${leftOut.length > 1 ? "are" : "is"} left out.`;
+  return [evidence, ...(leftOut.length > 0 ? [failed] : []), costText(manifest, types)].join(" ");
 }
 
-function costText({ spent, scenario }: Manifest, types: readonly TypeInfo[]): string {
+export function wasChecked({ plays }: Manifest): boolean {
+  return plays.some(({ comprehension }) => Object.keys(comprehension ?? {}).length > 0);
+}
+
+/** The types that were asked comprehension questions and are no longer among the types. */
+function leftOutOf({ types, plays }: Manifest): string[] {
+  const asked = new Set(plays.flatMap(({ comprehension }) => Object.keys(comprehension ?? {})));
+  return [...asked].filter((name) => !types.some((type) => type.name === name));
+}
+
+function costText(manifest: Manifest, types: readonly TypeInfo[]): string {
+  const { spent, scenario } = manifest;
   const live = types.filter(({ source }) => source === "live");
   if (spent.calls === 0) return live.length > 0 ? "It took no new model calls." : "It took no model calls.";
   const models = (scenario.models ?? {}) as Record<string, { price?: unknown } | undefined>;
-  const unpriced = [...new Set(live.map(({ factors }) => String(factors.model)))].filter(
-    (name) => !models[name]?.price,
-  );
+  // The questions put to a type that was left out cost something too, and its model is not on record.
+  const used = leftOutOf(manifest).length > 0 ? Object.keys(models) : live.map(({ factors }) => String(factors.model));
+  const unpriced = [...new Set(used)].filter((name) => !models[name]?.price);
   const calls = counted(spent.calls, "model call");
   if (unpriced.length === 0) return `It cost ${calls} and ${dollars(spent.usd)}.`;
   const missing = `no price is set for ${listed(unpriced)}`;
@@ -72,13 +80,12 @@ export function incompleteText({ complete, points }: Manifest, finished: number)
 }
 
 /** Replies, invalid ones, tokens and comprehension by type, over all sets of matches. Undefined if no model played. */
-export function repliesTable({ types, plays }: Manifest): PlainTable | undefined {
+export function repliesTable(manifest: Manifest): PlainTable | undefined {
+  const { types, plays } = manifest;
   const own = <T>(byName: Record<string, T> | undefined, name: string): T[] =>
     byName && Object.hasOwn(byName, name) ? [byName[name]] : [];
-  // A type that failed its comprehension check is no longer among the types.
-  const asked = plays.flatMap(({ comprehension }) => Object.keys(comprehension ?? {}));
-  const checked = asked.length > 0;
-  const rows = [...new Set([...types.map(({ name }) => name), ...asked])].flatMap((name) => {
+  const checked = wasChecked(manifest);
+  const rows = [...types.map(({ name }) => name), ...leftOutOf(manifest)].flatMap((name) => {
     const replies = plays.flatMap((play) => own(play.replies, name));
     const scores = plays.flatMap((play) => own(play.comprehension, name)).sort((a, b) => a - b);
     const sum = (part: (reply: (typeof replies)[number]) => number): number =>

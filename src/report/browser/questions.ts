@@ -1,0 +1,20 @@
+// The comprehension questions behind the selected point, with every type's raw replies.
+import type { Child } from "../markup.js";
+import type { Scene } from "../panels/panel.js";
+import { counted } from "../words/numbers.js";
+import { h } from "./dom.js";
+import { callOf, fold } from "./match.js";
+
+export async function questionsOf({ source, point }: Scene): Promise<Child> {
+  if (!source.study.checked || point?.play === undefined) return undefined;
+  const asked = await source.questions(point.play);
+  return [
+    h("h2", {}, "Comprehension checks"),
+    asked === undefined && h("p", {}, "This file does not hold these replies. `deme view` shows every one."),
+    asked?.map(([name, calls]) =>
+      fold("episode", `${name}: ${counted(calls.length, "reply", "replies")}`, () =>
+        calls.map((call) => callOf(`Question ${call.round + 1}`, call)),
+      ),
+    ),
+  ];
+}
