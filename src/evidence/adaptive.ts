@@ -3,12 +3,13 @@ import { z } from "zod";
 import type { EvolveSpec } from "../dynamics/registry.js";
 import { numeric, whole } from "../input/fields.js";
 import { sum } from "../math/sums.js";
+import { balancedBlock } from "../players/balance.js";
 import { decidesAlone, type PlaySetup } from "../players/setup.js";
 import { InputError } from "../support/errors.js";
 import { LIMITS, requireWithin } from "../support/limits.js";
 import { planDraws } from "./draws.js";
 import { type Evidence, type GroupEvidence, groupKey } from "./evidence.js";
-import { explainedShares, featuresOf, marginsOf } from "./influence.js";
+import { featuresOf, influenceOf } from "./influence.js";
 import { countSampledGroups, firstBatch, type Job, sampledGroups } from "./jobs.js";
 import type { Certainty } from "./source.js";
 import { playedSource } from "./tables.js";
@@ -26,7 +27,7 @@ export const adaptiveSchema = z.strictObject({
     .describe("Types tie when their shares, or their payoffs as a part of the game's range, are this close."),
 });
 
-export type AdaptiveSpec = z.infer<typeof adaptiveSchema>;
+type AdaptiveSpec = z.infer<typeof adaptiveSchema>;
 
 /** The scenario's `adaptive` and `matches`. */
 export interface AdaptivePlan {
@@ -36,8 +37,10 @@ export interface AdaptivePlan {
 
 /** Each batch multiplies the matches played by this. */
 const GROWTH = 1.4;
-/** The share of all matches that is spread evenly, in case the regression misses a cell that matters. */
-const EVEN_SHARE = 0.1;
+/** No cell falls below this share of the mean number of matches, in case the regression misses one that matters. */
+const LEAST_SHARE = 0.1;
+/** With the prior, the variance of a cell's draws falls as 1 / (matches + this). */
+const HEAD_START = 2;
 /** Looks share most of their matches, so a further one adds only about this much of the first one's risk. */
 const RISK_OF_A_LOOK = 0.6;
 
@@ -103,12 +106,7 @@ export function surveyPoint(
       }
     }
   });
-  const favourite = lead.indexOf(Math.max(...lead));
-  return {
-    lead,
-    verdict,
-    influence: explainedShares(values, marginsOf(ends, favourite)),
-  };
+  return { lead, verdict, influence: influenceOf({ features: values, ends }, verdict.types, lead) };
 }
 
 export type Step = { jobs: Job[] } | { stop: "decided" | "limit"; note: string };
@@ -136,40 +134,59 @@ export function nextBatch(
       note: `Adaptive play had a winner or a tie${where} after ${done} of ${allowed} matches.`,
     };
   }
-  if (played >= limit) {
+  // Matches come in blocks that balance labels, order and roles, or a liking for a label could pass for a choice.
+  const block = balancedBlock(setup);
+  const blocks = Math.min(Math.floor((limit - played) / block), Math.ceil((GROWTH * played - played) / block));
+  if (blocks < 1) {
     const where = surveys.length === 1 ? "the result" : `${open.length} of ${surveys.length} points`;
     return { stop: "limit", note: `Adaptive play reached its limit of ${allowed} matches with ${where} undecided.` };
   }
   // Neyman's allocation: variance is least for the cost when matches go by the root of variance per match over cost.
   const needs = groups.map(({ played: count, cost }, i) =>
-    Math.sqrt((count * sum(open.map(({ influence }) => influence[i]))) / cost),
+    Math.sqrt(((count + HEAD_START) * sum(open.map(({ influence }) => influence[i]))) / cost),
   );
-  const total = Math.min(limit, Math.ceil(GROWTH * played));
-  const extra = allot(
+  const shares = allot(
     groups.map((group) => group.played),
     needs,
-    total,
+    blocks * block,
   );
+  const extra = apportion(shares, blocks);
   const alone = decidesAlone(setup);
   const jobs = groups.flatMap(({ members, played: first }, i) =>
-    Array.from({ length: extra[i] }, (_, offset) => ({ members, match: first + offset, alone })),
+    Array.from({ length: block * extra[i] }, (_, offset) => ({ members, match: first + offset, alone })),
   );
   return { jobs };
 }
 
-/** Whole numbers of further matches that bring the sum to `total`, in proportion to what each group is short of. */
-function allot(played: readonly number[], needs: readonly number[], total: number): number[] {
-  const needed = sum(needs);
-  const even = needed > 0 ? EVEN_SHARE : 1;
-  const short = played.map((count, i) => {
-    const share = even / played.length + (needed > 0 ? ((1 - even) * needs[i]) / needed : 0);
-    return Math.max(0, total * share - count);
-  });
-  const scale = (total - sum(played)) / sum(short);
+/**
+ * How to share out `extra` further matches. Every group is filled up to the same multiple of its
+ * need, which bisection finds, so one that is already past it gets none.
+ */
+function allot(played: readonly number[], needs: readonly number[], extra: number): number[] {
+  const total = sum(played) + extra;
+  const greatest = needs.reduce((most, need) => Math.max(most, need));
+  const least = (LEAST_SHARE * total) / played.length;
+  const shortOf = (level: number): number[] =>
+    played.map((count, i) => {
+      const wanted = level * (greatest > 0 ? needs[i] / greatest : 1) - HEAD_START;
+      return Math.max(0, Math.max(least, wanted) - count);
+    });
+  let [low, high] = [0, total + HEAD_START];
+  while (high - low > 1e-6) {
+    const middle = (low + high) / 2;
+    if (sum(shortOf(middle)) < extra) low = middle;
+    else high = middle;
+  }
+  return shortOf(high);
+}
+
+/** Whole numbers that add up to `total`, each within one of its part. */
+function apportion(shares: readonly number[], total: number): number[] {
+  const scale = total / sum(shares);
   let owed = 0;
-  return short.map((count) => {
+  return shares.map((share) => {
     const given = Math.round(owed);
-    owed += count * scale;
+    owed += share * scale;
     return Math.round(owed) - given;
   });
 }

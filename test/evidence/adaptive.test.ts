@@ -3,6 +3,7 @@ import { evolveSchema } from "../../src/dynamics/registry.js";
 import { adaptiveSchema, checkAdaptive, nextBatch, surveyPoint, verdictRule } from "../../src/evidence/adaptive.js";
 import { assess } from "../../src/evidence/certainty.js";
 import { createCollector } from "../../src/evidence/evidence.js";
+import { influenceOf } from "../../src/evidence/influence.js";
 import { runJob, tableJobs } from "../../src/evidence/jobs.js";
 import { playedSource } from "../../src/evidence/tables.js";
 import { normal, stream } from "../../src/math/random.js";
@@ -98,9 +99,40 @@ describe("points that share their matches", async () => {
       types: [{ name: "a" }, { strategy: "grim" }],
     });
     const { jobs } = nextBatch(mixed, await evidenceOf(mixed, 10, () => "C"), [survey("undecided", 0.5, 0.5)], plan);
-    // Of 28 matches, 25.2 go by 1 : sqrt(2) and 2.8 evenly: 11.8 and 16.2.
-    expect(["0,0", "0,1"].map((cell) => jobs.filter(({ members }) => members.join() === cell).length)).toEqual([2, 6]);
+    // With the prior's 2 each, 32 matches go by 1 : sqrt(2), which leaves 11.25 and 16.75 to be played.
+    expect(["0,0", "0,1"].map((cell) => jobs.filter(({ members }) => members.join() === cell).length)).toEqual([1, 7]);
   });
+});
+
+test.each([
+  ["prisoners-dilemma", 2],
+  ["battle-of-the-sexes", 4],
+])("further matches of the %s come in blocks of %i, which balance the labels", async (kind, block) => {
+  const setup = setupOf({
+    ...{ game: { kind }, prompt: { labels: ["C", "D"] }, horizon: { rounds: 2 } },
+    types: [{ name: "a" }, { name: "b" }],
+  });
+  const evidence = await evidenceOf(setup, 12, () => "C");
+  const surveys = [{ verdict: { kind: "undecided" }, influence: Float64Array.of(0.3, 0.5, 0.2) }];
+  const { jobs } = nextBatch(setup, evidence, surveys, planOf(12, { maxMatches: 100 }));
+  const counts = ["0,0", "0,1", "1,1"].map((cell) => jobs.filter(({ members }) => members.join() === cell).length);
+  expect([jobs.length, ...counts.map((count) => count % block)]).toEqual([16, 0, 0, 0]);
+  // A limit of 39 leaves room for three more: one block of two, and none of four.
+  const last = nextBatch(setup, evidence, surveys, planOf(12, { maxMatches: 13 }));
+  expect(last.jobs?.length ?? last.stop).toBe(block === 2 ? 2 : "limit");
+});
+
+test("a cell that decides who wins counts for more than one that only sets by how much", () => {
+  const random = stream("influence");
+  const features = [0, 1, 2].map(() => [Float64Array.from({ length: 2000 }, () => normal(random))]);
+  const [[decides], [widens]] = features;
+  // The first type loses in one draw of ten, and the second cell stretches the margin of its wins.
+  const ends = Array.from(decides, (value, draw) =>
+    Float64Array.of(1, Math.exp(value < -1.28 ? -1.28 - value : -Math.exp(widens[draw]))),
+  );
+  const [first, second, idle] = influenceOf({ features, ends }, [0, 1], Float64Array.of(0.9, 0.1));
+  expect(first).toBeGreaterThan(2 * second);
+  expect(idle).toBeLessThan(0.005);
 });
 
 test("the stricter rule keeps the risk of twelve looks at a random walk to 5%", () => {
