@@ -75,7 +75,7 @@ export default function roundRobinAgainstAxelrod(python: Python): Row[] {
       peerSeconds,
       demeSeconds: bestSeconds(simulate),
       target: 300,
-      note: `peer scaled up from ${REPETITIONS.peer} of ${REPETITIONS.deme} repetitions; mean errors ${errors[0]} and ${errors[1]}`,
+      note: `deme's fallback simulator, which keeps only totals; peer scaled up from ${REPETITIONS.peer} of ${REPETITIONS.deme} repetitions; mean errors ${errors[0]} and ${errors[1]}`,
     },
     {
       work: "The same table, solved exactly with no round played",
