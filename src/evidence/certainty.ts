@@ -5,7 +5,7 @@ import { type DrawOptions, planDraws } from "./draws.js";
 import type { Certainty, TableSource } from "./source.js";
 import { createIntervals } from "./tails.js";
 
-export interface AssessOptions extends DrawOptions {
+interface AssessOptions extends DrawOptions {
   /** With `samples`, sets of types whose summed share gets a band of its own. */
   groups?: readonly (readonly number[])[];
 }

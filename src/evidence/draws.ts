@@ -24,7 +24,7 @@ export interface Draws {
   run(visit: (table: PayoffTable, evolved: Evolved) => void): Judgement;
 }
 
-export type Judgement = Pick<Certainty, "lead" | "verdict" | "note">;
+type Judgement = Pick<Certainty, "lead" | "verdict" | "note">;
 
 /** The nominal nanoseconds that each draw asked for may take: a minute for a thousand. */
 const WORK_A_DRAW = 6e7;

@@ -45,7 +45,7 @@ export interface Evidence {
   groups: GroupEvidence[];
 }
 
-export interface Collector {
+interface Collector {
   /** Records may come in any order. One that comes twice counts once. */
   add(record: MatchRecord): void;
   evidence(): Evidence;

@@ -38,7 +38,7 @@ export function castingsOf(game: Game, members: readonly number[]): number[][] {
 }
 
 /** Neighbouring seats that are interchangeable and choose among the same options. */
-export interface Bench {
+interface Bench {
   seats: number;
   options: number;
 }

@@ -1,7 +1,8 @@
 // The cells with a live player, from its matches.
 import { optionsOf, turnsAfter } from "../games/decisions.js";
 import type { Action, Game } from "../games/game.js";
-import { type Random, stream } from "../math/random.js";
+import { randomMoves } from "../games/quiz.js";
+import { stream } from "../math/random.js";
 import type { PlaySetup } from "../players/setup.js";
 import { castingOf, matchesBy, type ScoredMatch } from "./cell.js";
 import { type Evidence, groupKey, type PlayedMatches, SEAT } from "./evidence.js";
@@ -76,7 +77,10 @@ export const outcomesOf = remembering((game: Game): number[][] => {
   const benches = options.map(({ length }) => ({ seats: 1, options: length }));
   if (game.stages > 1 || jointChoiceCount(benches) > MOST_OUTCOMES) {
     const random = stream("outcomes");
-    return Array.from({ length: MOST_OUTCOMES }, (_, index) => randomOutcome(game, index % game.stages, random));
+    return Array.from({ length: MOST_OUTCOMES }, (_, index) => {
+      const round = index % game.stages;
+      return game.payoffs(randomMoves(game, round, random), round);
+    });
   }
   const outcomes: number[][] = [];
   forEachJointChoice(benches, (picks) => {
@@ -86,17 +90,3 @@ export const outcomesOf = remembering((game: Game): number[][] => {
   });
   return outcomes;
 });
-
-function randomOutcome(game: Game, round: number, random: Random): number[] {
-  const moves: (Action | null)[][] = [];
-  while (moves.length < game.phases) {
-    const played = turnsAfter(game, moves, round).map((turn) => {
-      if (!turn) return null;
-      const { decision } = turn;
-      if (decision.kind === "choice") return decision.actions[Math.floor(random() * decision.actions.length)];
-      return decision.min + Math.floor(random() * (decision.max - decision.min + 1));
-    });
-    moves.push(played);
-  }
-  return game.payoffs(moves, round);
-}

@@ -47,7 +47,7 @@ export interface Interval {
 }
 
 /** The band on the summed share of some types, with one number for each time. */
-export interface GroupBand extends Interval {
+interface GroupBand extends Interval {
   members: number[];
 }
 

@@ -8,7 +8,7 @@ import { type Roster, rosterOf } from "./scripted/roster.js";
 import { type Schedule, scheduleOf } from "./scripted/schedule.js";
 import { scriptedSource } from "./scripted/source.js";
 
-export interface TableOptions {
+interface TableOptions {
   /** Payoff units charged for each token that a model generates. */
   tokenPrice?: number;
 }

@@ -3,7 +3,7 @@ import type { Interval } from "./source.js";
 /** The share of draws that falls beyond each end of a 90% interval. */
 const TAIL = 0.05;
 
-export interface IntervalBuilder {
+interface IntervalBuilder {
   add(values: ArrayLike<number>): void;
   interval(): Interval;
 }

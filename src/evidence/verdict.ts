@@ -16,7 +16,7 @@ export const DEFAULT_RULE: VerdictRule = { confidence: 0.95, margin: 0.02 };
 /** A type below this share is too rare to tell two others apart. */
 const RARE = 0.01;
 
-export interface Judge {
+interface Judge {
   add(table: PayoffTable, evolution: Evolution): void;
   /** The share of draws in which each type ends largest, a tie splitting its draw. */
   lead(): Float64Array;

@@ -16,7 +16,8 @@ export interface Question {
 /** Tries at finding a round in which the seat's last decision matters. */
 const TRIES = 20;
 
-function randomMoves(game: Game, round: number, random: Random): Moves {
+/** A round in which every decision is made at random. */
+export function randomMoves(game: Game, round: number, random: Random): Moves {
   const moves: (Action | null)[][] = [];
   while (moves.length < game.phases) {
     const options = turnsAfter(game, moves, round).map((turn) => turn && optionsOf(turn.decision));

@@ -23,7 +23,7 @@ export interface Chooser {
   hand(copy: number): Int32Array;
 }
 
-export interface Choosers {
+interface Choosers {
   /** [role][type] */
   of: Chooser[][];
   bins: number;

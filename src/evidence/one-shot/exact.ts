@@ -11,7 +11,7 @@ const MOST_OUTCOMES = 1_000_000;
 /** Multiplications for one table. Each draw costs as many again. */
 const MOST_WORK = 30_000_000;
 
-export interface ExactSolver {
+interface ExactSolver {
   /** Roughly how many nanoseconds a table takes. */
   work: number;
   table(behaviour: Behaviour): PayoffTable;

@@ -15,7 +15,7 @@ export interface GroupSum {
   slopes: Float32Array;
 }
 
-export interface SumOptions {
+interface SumOptions {
   game: Game;
   roles: readonly Role[];
   samples: number;

@@ -30,7 +30,7 @@ export interface Chain {
 
 export const REWARDS = 3;
 
-export interface ChainBounds {
+interface ChainBounds {
   /** How many rounds are played. States that take longer to reach are not explored. */
   rounds: number;
   steps: number;

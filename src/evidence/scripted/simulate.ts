@@ -8,13 +8,13 @@ import { type Automaton, withNoise } from "../../players/automaton.js";
 import type { Schedule } from "./schedule.js";
 
 /** Weighted sums over the rounds of some matches. Lists run over seats. */
-export interface Totals {
+interface Totals {
   weight: number;
   points: Float64Array;
   cooperation: { sum: Float64Array; weight: Float64Array };
 }
 
-export type Simulator = (matches: number, schedule: Schedule, random: Random) => Totals;
+type Simulator = (matches: number, schedule: Schedule, random: Random) => Totals;
 
 /** Roughly how many nanoseconds one player's round takes. */
 export function moveWork(game: Game): number {

@@ -8,7 +8,7 @@ import { expectedRounds, type Schedule } from "./schedule.js";
 import { moveWork, simulatorOf } from "./simulate.js";
 
 /** Lists run over the group's types, in order of name. */
-export interface SimulatedCell extends Pick<Cell, "payoffs" | "cooperation" | "drawWork"> {
+interface SimulatedCell extends Pick<Cell, "payoffs" | "cooperation" | "drawWork"> {
   /** The largest standard error of its payoffs. */
   error: number;
   draw(machines: Machines, random: Random): ArrayLike<number>;
