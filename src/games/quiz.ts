@@ -16,12 +16,18 @@ export interface Question {
 /** Tries at finding a round in which the seat's last decision matters. */
 const TRIES = 20;
 
+/** One of `optionsOf(decision)`, which can be too many to list for every pick. */
+function randomAction(decision: Decision, random: Random): Action {
+  if (decision.kind === "choice") return decision.actions[Math.floor(random() * decision.actions.length)];
+  const least = Math.ceil(decision.min);
+  return least + Math.floor(random() * (Math.floor(decision.max) - least + 1));
+}
+
 /** A round in which every decision is made at random. */
 export function randomMoves(game: Game, round: number, random: Random): Moves {
   const moves: (Action | null)[][] = [];
   while (moves.length < game.phases) {
-    const options = turnsAfter(game, moves, round).map((turn) => turn && optionsOf(turn.decision));
-    moves.push(options.map((actions) => actions?.[Math.floor(random() * actions.length)] ?? null));
+    moves.push(turnsAfter(game, moves, round).map((turn) => turn && randomAction(turn.decision, random)));
   }
   return moves;
 }
