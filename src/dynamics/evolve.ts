@@ -4,12 +4,18 @@ import { isBimatrix, type Payoffs } from "../table/table.js";
 import type { Evolved, EvolveJob, EvolveOptions, Progress } from "./dynamic.js";
 import { dynamicOf, type EvolveSpec } from "./registry.js";
 
+/** Far enough from the end of a double's range that no product with selection and time comes near it. */
+const LARGEST_PAYOFF = 1e200;
+
 /** Refuses settings that cannot run on this table. */
 export function checkEvolve(spec: EvolveSpec, payoffs: Payoffs): void {
   for (const values of isBimatrix(payoffs) ? [payoffs.rowPayoffs, payoffs.columnPayoffs] : [payoffs.payoffs]) {
     for (let i = 0; i < values.length; i++) {
-      if (Number.isFinite(values[i])) continue;
-      throw new InputError(`The table holds the payoff ${values[i]}, so nothing can evolve on it.`, ["evolve"]);
+      if (Math.abs(values[i]) <= LARGEST_PAYOFF) continue;
+      throw new InputError(
+        `The table holds the payoff ${values[i]}, but only payoffs up to ${LARGEST_PAYOFF} in size can evolve.`,
+        ["evolve"],
+      );
     }
   }
   dynamicOf(spec).check(spec, payoffs);

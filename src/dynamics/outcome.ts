@@ -1,4 +1,7 @@
 // The rules that every dynamic shares when it says how a population ended.
+import type { Evolution } from "./evolution.js";
+
+export type Ending = Pick<Evolution, "outcome" | "members" | "leaders">;
 
 /** A type has taken over when its share is above this and not falling. */
 export const TAKEOVER = 0.99;
@@ -13,4 +16,10 @@ export function largest(shares: ArrayLike<number>, from = 0, to: number = shares
   const leaders: number[] = [];
   for (let type = from; type < to; type++) if (shares[type] >= most - TIE) leaders.push(type);
   return leaders;
+}
+
+/** The `note` of a result, from those of these that apply. */
+export function joinNotes(...notes: (string | undefined)[]): Pick<Evolution, "note"> {
+  const note = notes.filter((text) => text !== undefined).join(" ");
+  return note ? { note } : {};
 }

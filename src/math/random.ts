@@ -1,5 +1,6 @@
 import seedrandom from "seedrandom";
 import { hashOf } from "../support/hash.js";
+import { sum } from "./sums.js";
 
 /** A source of uniform numbers in [0, 1). */
 export type Random = () => number;
@@ -49,15 +50,13 @@ export function beta(random: Random, a: number, b: number): number {
 
 export function dirichlet(random: Random, concentrations: ArrayLike<number>): Float64Array {
   const weights = Float64Array.from(concentrations, (shape) => gamma(random, shape));
-  const total = weights.reduce((sum, weight) => sum + weight, 0);
+  const total = sum(weights);
   return weights.map((weight) => weight / total);
 }
 
 /** An index drawn in proportion to `weights`, which need not sum to one. */
 export function pick(random: Random, weights: ArrayLike<number>): number {
-  let total = 0;
-  for (let i = 0; i < weights.length; i++) total += weights[i];
-  let rest = random() * total;
+  let rest = random() * sum(weights);
   let last = 0;
   for (let i = 0; i < weights.length; i++) {
     if (weights[i] <= 0) continue;

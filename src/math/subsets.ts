@@ -21,7 +21,15 @@ export function* subsets<T>(items: readonly T[], size: number): Generator<T[]> {
 
 /** The binomial coefficient. */
 export function subsetCount(items: number, size: number): number {
+  if (size > items) return 0;
+  // By the shorter product, as the longer passes through the central coefficient and may overflow there.
+  const factors = Math.min(size, items - size);
   let count = 1;
-  for (let k = 1; k <= size; k++) count = (count * (items - k + 1)) / k;
-  return Math.round(Math.abs(count));
+  for (let k = 1; k <= factors; k++) count = (count * (items - k + 1)) / k;
+  return Math.round(count);
+}
+
+/** The numbers that are in any of these lists, ascending. */
+export function union(lists: readonly (readonly number[])[]): number[] {
+  return [...new Set(lists.flat())].sort((a, b) => a - b);
 }

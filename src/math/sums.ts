@@ -9,3 +9,14 @@ export function dot(a: ArrayLike<number>, b: ArrayLike<number>): number {
   for (let i = 0; i < a.length; i++) total += a[i] * b[i];
   return total;
 }
+
+/** The least and greatest of many values, which may be too many to spread into a call. */
+export function extent(values: Iterable<number>): [number, number] {
+  let least = Number.POSITIVE_INFINITY;
+  let greatest = Number.NEGATIVE_INFINITY;
+  for (const value of values) {
+    if (value < least) least = value;
+    if (value > greatest) greatest = value;
+  }
+  return [least, greatest];
+}

@@ -1,3 +1,6 @@
+import { subsetCount } from "../math/subsets.js";
+import { sum } from "../math/sums.js";
+
 /**
  * A composition says how many players of each type a group holds. Compositions are always ordered by descending
  * counts: [2,0,0], [1,1,0], [1,0,1], [0,2,0], [0,1,1], [0,0,2].
@@ -6,9 +9,7 @@ export type Counts = readonly number[];
 
 /** How many compositions of `size` players there are among `types` types. */
 export function compositionCount(types: number, size: number): number {
-  let count = 1;
-  for (let k = 1; k <= size; k++) count = (count * (types - 1 + k)) / k;
-  return Math.round(count);
+  return size === 0 ? 1 : subsetCount(types - 1 + size, size);
 }
 
 /** Every composition, in order. */
@@ -29,7 +30,7 @@ export function* compositions(types: number, size: number): Generator<number[]> 
 
 /** A composition's place in the order. */
 export function compositionRank(counts: Counts): number {
-  let left = counts.reduce((sum, count) => sum + count, 0);
+  let left = sum(counts);
   let rank = 0;
   for (let type = 0; type < counts.length - 1 && left > 0; type++) {
     left -= counts[type];
@@ -56,4 +57,9 @@ export function arrangements(counts: Counts): number {
   let seated = 0;
   for (const count of counts) for (let k = 1; k <= count; k++) ways = (ways * ++seated) / k;
   return Math.round(ways);
+}
+
+/** The largest group of `types` types whose co-players' arrangements stay well within the range of a double. */
+export function largestGroup(types: number): number {
+  return 1 + Math.floor(Math.log(1e250) / Math.log(types));
 }

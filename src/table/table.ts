@@ -1,3 +1,4 @@
+import { sum } from "../math/sums.js";
 import type { KeyPath } from "../support/errors.js";
 import { LIMITS, requireWithin } from "../support/limits.js";
 import { type Counts, compositionCount, compositionRank, compositions } from "./compositions.js";
@@ -48,8 +49,7 @@ export function emptyTable(types: number, groupSize: number): PayoffTable {
 /** Where `payoffs` holds what `type` earns in the whole group `counts`, which includes it. */
 export function payoffIndex(counts: Counts, type: number): number {
   const others = counts.map((count, other) => (other === type ? count - 1 : count));
-  const size = others.reduce((sum, count) => sum + count, 0);
-  return type * compositionCount(counts.length, size) + compositionRank(others);
+  return type * compositionCount(counts.length, sum(others)) + compositionRank(others);
 }
 
 export function tableFromMatrix(matrix: readonly (readonly number[])[]): PayoffTable {
@@ -68,8 +68,7 @@ export function bimatrixFrom(row: readonly (readonly number[])[], column: readon
 /** The table of a complete, checked list of groups, in any order. */
 export function tableFromGroups(groups: readonly GroupRow[]): PayoffTable {
   const { counts } = groups[0];
-  const groupSize = counts.reduce((sum, count) => sum + count, 0);
-  const table = emptyTable(counts.length, groupSize);
+  const table = emptyTable(counts.length, sum(counts));
   for (const group of groups) {
     group.payoffs.forEach((payoff, type) => {
       if (payoff !== null && group.counts[type] > 0) table.payoffs[payoffIndex(group.counts, type)] = payoff;

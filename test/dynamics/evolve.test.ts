@@ -2,7 +2,7 @@ import { Packr } from "msgpackr";
 import { expect, test } from "vitest";
 import { advance, combineParts, evolveAll, partsOf, runPart } from "../../src/dynamics/evolve.js";
 import { evolveSchema } from "../../src/dynamics/registry.js";
-import { randomTable } from "./replicator/helpers.js";
+import { randomTable } from "./helpers.js";
 
 const jobOf = (seed) => ({ payoffs: randomTable(4, 2, seed), seed: String(seed) });
 const packr = new Packr({ moreTypes: true });

@@ -1,9 +1,8 @@
 // The exact long run of a simulated process, at any rate of mutation, from the chain over all its states.
 import { z } from "zod";
 import { flag, numeric } from "../../input/fields.js";
-import { subsetCount } from "../../math/subsets.js";
 import { InputError } from "../../support/errors.js";
-import { compositions } from "../../table/compositions.js";
+import { compositionCount, compositions } from "../../table/compositions.js";
 import type { PayoffTable } from "../../table/table.js";
 import type { Dynamic, Evolved } from "../dynamic.js";
 import { endingOf } from "../finite/ending.js";
@@ -34,8 +33,8 @@ const MOST = { states: 200_001, rates: 16_000_000, nanoseconds: 2e10 };
 
 /** In the order of compositions, changing one individual's type moves at most `band` places. */
 function shapeOf({ process, size }: Spec, types: number): { states: number; band: number } {
-  const states = subsetCount(size + types - 1, types - 1);
-  const reach = process === "wright-fisher" ? states : subsetCount(size + types - 2, types - 2);
+  const states = compositionCount(types, size);
+  const reach = process === "wright-fisher" ? states : compositionCount(types - 1, size);
   return { states, band: Math.min(states - 1, reach) };
 }
 

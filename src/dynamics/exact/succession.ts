@@ -4,7 +4,7 @@ import type { Evolved } from "../dynamic.js";
 import { eachGivesWay, endingOf } from "../finite/ending.js";
 import { Chain } from "./chain.js";
 
-export interface Succession {
+interface Succession {
   stationary: Float64Array;
   extras: { fixation: number[][]; lnFixation: (number | null)[][] };
   /** Whether selection drives the population round these states for ever. */

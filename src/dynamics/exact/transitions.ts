@@ -2,7 +2,7 @@
 import { lnAdd } from "../../math/logs.js";
 import { indices } from "../../math/subsets.js";
 
-export interface Step {
+interface Step {
   counts: number[];
   size: number;
   /** Selection times payoff, for the types that are present. */
@@ -13,7 +13,7 @@ export interface Step {
 }
 
 /** Calls `link` with the place of each state that a step can lead to. */
-export type Transitions = (step: Step, link: (to: number, lnChance: number) => void) => void;
+type Transitions = (step: Step, link: (to: number, lnChance: number) => void) => void;
 
 const NEVER = Number.NEGATIVE_INFINITY;
 

@@ -1,9 +1,6 @@
 // Names the outcome of a finite population from its mean shares.
 import { indices } from "../../math/subsets.js";
-import type { Evolution } from "../evolution.js";
-import { TAKEOVER } from "../outcome.js";
-
-export type Ending = Pick<Evolution, "outcome" | "members" | "leaders">;
+import { type Ending, TAKEOVER } from "../outcome.js";
 
 export interface Standings {
   shares: Float64Array;

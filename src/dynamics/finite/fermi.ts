@@ -18,7 +18,7 @@ function imitation({ population, fitness, generator, mutation }: World): Process
       const draw = generator.uniform() * (mutation + perPair * unlikePairs());
       if (draw < mutation || population.kinds === 1) {
         const type = population.typeAt(generator.uniform() * size, -1);
-        population.convert(type, generator.otherType(type, types));
+        population.convert(type, generator.otherThan(type, types));
         return;
       }
       let pair = (draw - mutation) / perPair;

@@ -1,10 +1,10 @@
 // What all dynamics of finite populations share: two keys, and the checks on them.
 import { z } from "zod";
 import { numeric, whole } from "../../input/fields.js";
+import { extent } from "../../math/sums.js";
 import { InputError } from "../../support/errors.js";
 import { requireWithin } from "../../support/limits.js";
 import { isBimatrix, type Payoffs, type PayoffTable } from "../../table/table.js";
-import { extent } from "../structure/ties.js";
 
 /** Its square must be a whole number that a double holds exactly. */
 const LARGEST_SIZE = 10_000_000;

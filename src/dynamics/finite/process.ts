@@ -1,5 +1,5 @@
+import type { Generator } from "../../math/generator.js";
 import type { Fitness } from "./fitness.js";
-import type { Generator } from "./generator.js";
 import type { Population } from "./population.js";
 
 export interface World {

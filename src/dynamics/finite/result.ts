@@ -1,12 +1,12 @@
 // From what the runs add up to, to a result that claims no more than they show.
 import { indices } from "../../math/subsets.js";
 import type { PayoffTable } from "../../table/table.js";
+import { tieGap } from "../../table/ties.js";
 import type { Evolved } from "../dynamic.js";
-import { TAKEOVER } from "../outcome.js";
-import { joinNotes } from "../replicator/notes.js";
+import { type Ending, joinNotes, TAKEOVER } from "../outcome.js";
+import { absenceNote } from "../start.js";
 import { invasionVerdict } from "../structure/invasions.js";
-import { tieGap } from "../structure/ties.js";
-import { type Ending, endingOf } from "./ending.js";
+import { endingOf } from "./ending.js";
 import { type Ledger, sampleSteps } from "./ledger.js";
 import { interchangeable, selectionTests } from "./selection.js";
 import { type SimulationSpec, totalRuns } from "./spec.js";
@@ -79,10 +79,8 @@ function doubtAbout(
 }
 
 function startNote({ start, mutation }: SimulationSpec): string | undefined {
-  if (mutation > 0 || !Array.isArray(start) || !start.includes(0)) return undefined;
-  return start.filter((share) => share > 0).length === 1
-    ? "The start is a vertex: with one type and no mutation, nothing can change."
-    : "Without mutation, the types that the start leaves out never appear.";
+  if (mutation > 0 || !Array.isArray(start)) return undefined;
+  return absenceNote(start.filter((share) => share === 0).length, start.length);
 }
 
 export function resultOf(table: PayoffTable, spec: SimulationSpec, ledger: Ledger, samples?: number): Evolved {

@@ -1,9 +1,9 @@
 // What the table says about how selection treats the types of a finite population.
 import { compositions, membersOf } from "../../table/compositions.js";
 import type { PayoffTable } from "../../table/table.js";
+import { tieGap } from "../../table/ties.js";
 import { allEarnAlike, columnOf, faceColumns, payoffsIn } from "../structure/face.js";
 import { invasionVerdict } from "../structure/invasions.js";
-import { tieGap } from "../structure/ties.js";
 import { eachGivesWay, type Standings } from "./ending.js";
 
 /** The variance of the shares over time, summed over types, past which a population swings rather than hovers. */

@@ -7,7 +7,7 @@ import { resultOf } from "./result.js";
 import { Simulation, type SimulationState } from "./simulation.js";
 import { checkSimulation, type SimulationSpec, simulationSchema, totalRuns } from "./spec.js";
 
-export interface Rule {
+interface Rule {
   about: string;
   process(world: World): Process;
   /** The default length of a run. */

@@ -1,10 +1,11 @@
 // Runs a process event by event. It can stop between any two events, and neither stopping nor sampling draws a number
 // or regroups a sum, so the result has the same bits however it is sliced or sampled.
+
+import { Generator } from "../../math/generator.js";
 import { stream } from "../../math/random.js";
 import type { PayoffTable } from "../../table/table.js";
 import type { EvolveOptions } from "../dynamic.js";
 import { fitnessIn } from "./fitness.js";
-import { Generator } from "./generator.js";
 import { batchEdges, closeBatch, closeRun, emptyLedger, type Ledger, sampleSteps } from "./ledger.js";
 import { Population } from "./population.js";
 import type { Process, World } from "./process.js";

@@ -4,7 +4,7 @@ import { probability, whole } from "../../input/fields.js";
 import { InputError } from "../../support/errors.js";
 import { requireWithin } from "../../support/limits.js";
 import type { Payoffs } from "../../table/table.js";
-import { checkStart, replicatorSchema } from "../replicator/spec.js";
+import { checkStart, randomCountOf, type StartSpec, startKey } from "../start.js";
 import { MUTATION_HELP, type PopulationSpec, populationKeys, populationTable } from "./keys.js";
 
 /** Steps are counted in doubles, which hold whole numbers up to nine times this. */
@@ -17,10 +17,10 @@ export interface SimulationSpec<Name extends string = string> extends Population
   steps: number;
   runs: number;
   burnIn: number;
-  start: "uniform" | number[] | { random: number };
+  start: StartSpec;
 }
 
-export type SimulationSchema<Name extends string> = z.ZodType<SimulationSpec<Name>> & z.core.$ZodTypeDiscriminable;
+type SimulationSchema<Name extends string> = z.ZodType<SimulationSpec<Name>> & z.core.$ZodTypeDiscriminable;
 
 export function simulationSchema<Name extends string>(
   name: Name,
@@ -34,12 +34,12 @@ export function simulationSchema<Name extends string>(
     steps: whole(1, MOST_STEPS).default(steps).describe("Updates in a run, null ones included, or its generations."),
     runs: whole(1, MOST_RUNS).default(10).describe("Independent runs from each start."),
     burnIn: whole(0, MOST_STEPS).default(0).describe("How many of the first steps the averages leave out."),
-    start: replicatorSchema.shape.start,
+    start: startKey,
   }) as unknown as SimulationSchema<Name>;
 }
 
 export function totalRuns({ start, runs }: SimulationSpec): number {
-  return typeof start === "object" && "random" in start ? start.random * runs : runs;
+  return (randomCountOf(start) ?? 1) * runs;
 }
 
 export function checkSimulation(spec: SimulationSpec, payoffs: Payoffs): void {

@@ -1,5 +1,6 @@
+import type { Generator } from "../../math/generator.js";
 import { dirichlet, stream } from "../../math/random.js";
-import type { Generator } from "./generator.js";
+import { sum } from "../../math/sums.js";
 import type { SimulationSpec } from "./spec.js";
 
 /** The weights that run number `run` starts from. */
@@ -24,13 +25,13 @@ export function startCounts(
   generator: Generator,
 ): number[] {
   const weights = Array.from(weightsOf(spec, types, run, seed));
-  const total = weights.reduce((sum, weight) => sum + weight, 0);
+  const total = sum(weights);
   const offset = generator.uniform();
-  let sum = 0;
+  let passed = 0;
   let placed = 0;
   return weights.map((weight) => {
-    sum += weight;
-    const exact = (sum / total) * spec.size;
+    passed += weight;
+    const exact = (passed / total) * spec.size;
     const before = placed;
     placed = Math.abs(exact - Math.round(exact)) < 1e-8 ? Math.round(exact) : Math.floor(exact + offset);
     return placed - before;

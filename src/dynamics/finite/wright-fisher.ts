@@ -34,7 +34,7 @@ function generations(world: World): Process {
         const before = Math.min(size - 1, Math.floor(Math.log1p(-random() * anyMutant) / Math.log1p(-mutation)));
         bear(size - before - 1);
         children[resident] += before;
-        children[generator.otherType(resident, types)]++;
+        children[generator.otherThan(resident, types)]++;
       } else bear(size);
       population.set(children);
     },

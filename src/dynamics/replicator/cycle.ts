@@ -1,5 +1,6 @@
 // Tells a cycle from an orbit that has merely not arrived yet, by following it on. The integrator's own steps are the
 // clock: they are as many in a slow lap as in a fast one, even where each lap takes far longer than the last.
+import { indices } from "../../math/subsets.js";
 import { fateOf, rareShare } from "./fate.js";
 import { sharesOf } from "./field.js";
 import { followAll } from "./follow.js";
@@ -15,6 +16,8 @@ const HORIZON = 1e12;
 const TURN = 1e-3;
 /** Swings that keep this much of their size from one half of a look to the next are not dying down. */
 const KEPT = 0.9;
+/** A share has all but vanished below this power of a rare one. */
+const VANISHED = 10;
 
 function turnsOf(rows: readonly number[][], type: number): number {
   let turns = 0;
@@ -56,16 +59,33 @@ function cyclingTypes(shape: Shape, rows: readonly number[][]): number[] | undef
   return lasting ? members : undefined;
 }
 
+/** How often a type has come back from being vanishingly rare. */
+function comebacksOf(shape: Shape, rows: readonly number[][], type: number): number {
+  const rare = Math.log(rareShare(shape));
+  let comebacks = 0;
+  let gone = false;
+  for (const row of rows) {
+    if (gone && row[type] > rare) comebacks++;
+    gone = row[type] < (gone ? rare : VANISHED * rare);
+  }
+  return comebacks;
+}
+
 /**
- * A cycle between vertices can slow down so sharply that the horizon holds only a lap or two. It shows as several types
- * that have come and gone, and a vanishingly rare one that is even now on its way back.
+ * A cycle along the boundary can slow down so sharply that the looks hold only a lap or two. It shows as several types
+ * that have come and gone, and a vanishingly rare one that is even now on its way back, by more than `least` in its log-share over the last step.
  */
-function returningTypes(shape: Shape, rows: readonly number[][]): number[] | undefined {
+function returningTypes(shape: Shape, rows: readonly number[][], least: number): number[] | undefined {
   const rare = Math.log(rareShare(shape));
   const [before, last] = rows.slice(-2);
-  if (!last?.some((log, type) => log < 10 * rare && log > before[type] + 1)) return undefined;
+  if (!last?.some((log, type) => log < VANISHED * rare && log > before[type] + least)) return undefined;
   const members = [...last.keys()].filter((type) => turnsOf(rows, type) > 0 && rangeOf(rows, type).high > rare);
   return members.length >= 3 ? members : undefined;
+}
+
+/** Whether a lap has been repeated, which a chain of invasions that leads to a rest seldom does. */
+function hasRepeated(shape: Shape, rows: readonly number[][]): boolean {
+  return indices(shape.types).filter((type) => comebacksOf(shape, rows, type) >= 2).length >= 2;
 }
 
 /** For each orbit, given at its end with the time that it ran, the types that cycle from there on, if any do. */
@@ -85,7 +105,11 @@ export function findCycles(ends: readonly Orbit[]): (number[] | undefined)[] {
       seen.push(...rows);
       if (maxSteps >= SHORTEST_FOR_CYCLE && rows.length > 1) cycles[index] = cyclingTypes(system.shape, rows);
       const reachedHorizon = elapsed === 0 && !system.discrete;
-      if (reachedHorizon) cycles[index] ??= returningTypes(system.shape, seen);
+      if (reachedHorizon) cycles[index] ??= returningTypes(system.shape, seen, 1);
+      // Steps stay short beside a mix on the boundary, so a cycle that lingers there uses them up before the horizon.
+      else if (maxSteps === LOOKS.at(-1) && hasRepeated(system.shape, seen)) {
+        cycles[index] ??= returningTypes(system.shape, seen, 0);
+      }
       return !cycles[index] && !reachedHorizon;
     });
   }

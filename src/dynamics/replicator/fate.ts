@@ -1,11 +1,9 @@
 // What a state says by itself: that a type has taken over, that a mix is at rest, or that it is still on the move.
-import type { Evolution } from "../evolution.js";
-import { largest, TAKEOVER } from "../outcome.js";
+import { tieWithin } from "../../table/ties.js";
+import { type Ending, largest, TAKEOVER } from "../outcome.js";
 import { fieldOf, sharesOf, termsOf } from "./field.js";
 import { neutralTypes } from "./neutral.js";
 import { ABSENT, mutates, type Shape, type System, zeros } from "./system.js";
-
-export type Fate = Pick<Evolution, "outcome" | "members" | "leaders">;
 
 /** At rest, a type's gains and losses against the largest type cancel to this part of their sum... */
 const BALANCED = 1e-3;
@@ -20,7 +18,7 @@ export function rareShare(shape: Shape): number {
 
 /** Gaps in fitness below this are rounding in the table. */
 function tieOf(system: System): number {
-  return 1e-14 * system.magnitude + 1e-11 * system.spread + (system.discrete ? 1e-14 : 0);
+  return tieWithin(system.spread, system.magnitude) + (system.discrete ? 1e-14 : 0);
 }
 
 /** How fast mutation alone moves a share. */
@@ -84,7 +82,7 @@ function leadersOf(shape: Shape, shares: readonly number[], neutral: readonly nu
 }
 
 /** The fate of a state reached after `time`. One that is still on the move is "unsettled" here, cycle or not. */
-export function fateOf(system: System, logs: readonly number[], shares: readonly number[], time: number): Fate {
+export function fateOf(system: System, logs: readonly number[], shares: readonly number[], time: number): Ending {
   const { shape } = system;
   const rare = rareShare(shape);
   const tops = shape.populations.map(({ from, to }) => largest(shares, from, to)[0]);

@@ -1,5 +1,8 @@
 // What a reader must be told beside a result.
+
 import { EigenvalueDecomposition } from "ml-matrix";
+import { joinNotes } from "../outcome.js";
+import { absenceNote } from "../start.js";
 import { ACCURACY } from "./ends.js";
 import { fieldOf, logsOf } from "./field.js";
 import { jacobianOf } from "./stiff.js";
@@ -8,20 +11,12 @@ import { ABSENT, mutates, paceOf, type System } from "./system.js";
 /** Why a start holds the population back, if it does. */
 export function startNote(system: System, logs: readonly number[]): string | undefined {
   const { shape, twins } = system;
-  const present = logs.filter((log) => log > ABSENT).length;
-  const absent = mutates(system) ? 0 : shape.types - present;
+  const absent = mutates(system) ? 0 : logs.filter((log) => log === ABSENT).length;
   const populations = shape.populations.length;
-  if (absent > 0 && present === populations) {
-    return "The start is a vertex: with one type present and no mutation, no other can appear, however well it would do.";
-  }
-  const notes: string[] = [];
-  if (absent > 0) {
-    notes.push(`The start leaves out ${absent} of the ${shape.types} types, and without mutation they never appear.`);
-  }
-  if (twins && new Set(twins.filter((_, type) => absent === 0 || logs[type] > ABSENT)).size === populations) {
-    notes.push("The start is a rest point, so nothing moves.");
-  }
-  return notes.join(" ") || undefined;
+  const classes = new Set(twins?.filter((_, type) => absent === 0 || logs[type] > ABSENT));
+  const rests = classes.size === populations && shape.types - absent > populations;
+  const restNote = rests ? "The start is a rest point, so nothing moves." : undefined;
+  return joinNotes(absenceNote(absent, shape.types, populations), restNote).note;
 }
 
 /** Says so if a mix at rest is unstable. Only a symmetry can bring an orbit to such a mix, so most need no test. */
@@ -42,9 +37,4 @@ export function doubtNote(doubt: number): string | undefined {
     "The orbit magnifies the smallest error, so even the most exact runs disagree on where it ends: " +
     `the shares may be off by ${+doubt.toPrecision(1)} or more. A shorter time would be exact.`
   );
-}
-
-export function joinNotes(...notes: (string | undefined)[]): { note?: string } {
-  const note = notes.filter((text) => text !== undefined).join(" ");
-  return note ? { note } : {};
 }

@@ -1,7 +1,9 @@
 // The replicator as a dynamic: one start for each of many tables, or many random starts for each.
+
 import type { Payoffs } from "../../table/table.js";
 import type { Dynamic, Evolved, EvolveJob, EvolveOptions } from "../dynamic.js";
-import { doubtNote, joinNotes, ridgeNote, startNote } from "./notes.js";
+import { joinNotes } from "../outcome.js";
+import { doubtNote, ridgeNote, startNote } from "./notes.js";
 import { runAll, sampleTimes } from "./run.js";
 import { checkReplicator, type ReplicatorSpec, replicatorSchema } from "./spec.js";
 import { BLOCK, fixedStart, randomCount, randomStarts } from "./starts.js";

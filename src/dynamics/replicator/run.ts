@@ -1,22 +1,23 @@
 // From starts to results: ends, fates and trajectories for a batch of orbits.
 import type { EvolveOptions } from "../dynamic.js";
+import type { Ending } from "../outcome.js";
 import { findCycles } from "./cycle.js";
 import { findEnds, USUAL_TOLERANCE } from "./ends.js";
-import { type Fate, fateOf } from "./fate.js";
+import { fateOf } from "./fate.js";
 import { sharesOf } from "./field.js";
 import { followThrough, tooFast } from "./follow.js";
 import type { ReplicatorSpec } from "./spec.js";
 import { seeded } from "./starts.js";
 import type { Orbit, System } from "./system.js";
 
-export interface Start {
+interface Start {
   system: System;
   logs: readonly number[];
 }
 
 export interface Run {
   shares: number[];
-  fate: Fate;
+  fate: Ending;
   /** How far the shares may be off, where they could not be pinned down. Otherwise 0. */
   doubt: number;
   /** A row of shares for each of the sample times, if they were asked for. */

@@ -1,34 +1,25 @@
 // The replicator's keys in a scenario, and what they must satisfy on a given table.
+
 import { z } from "zod";
-import { flag, numeric, probability, whole } from "../../input/fields.js";
+import { flag, numeric, probability } from "../../input/fields.js";
+import { sum } from "../../math/sums.js";
 import { InputError } from "../../support/errors.js";
 import { requireWithin } from "../../support/limits.js";
+import { largestGroup } from "../../table/compositions.js";
 import { isBimatrix, type Payoffs } from "../../table/table.js";
+import { checkStart, randomCountOf, startKey, startSchema } from "../start.js";
 
-const MOST_STARTS = 100_000_000;
 const MOST_GENERATIONS = 100_000_000;
-/** Beyond this many seatings of the co-players, their multinomial weights leave the range of a double. */
-const MOST_SEATINGS = 1e250;
 const ROW_SUM_SLACK = 1e-5;
 const LEAST_MUTATION = 1e-100;
-
-const shareList = z.array(numeric(z.number().min(0))).min(1);
 
 export const replicatorSchema = z.strictObject({
   dynamics: z.literal("replicator").default("replicator").describe("An infinite population, with no chance in it."),
   time: numeric(z.number().min(0).max(1e12))
     .default(200)
     .describe("How long the population evolves. In discrete time, the number of generations."),
-  start: z
-    .union([z.literal("uniform"), shareList, z.strictObject({ random: whole(1, MOST_STARTS) })], {
-      error: "Give uniform, a list with a share of 0 or more for each type, or { random: N } with N of 1 or more.",
-    })
-    .default("uniform")
-    .describe("The first shares: uniform, a list (scaled to sum to 1), or { random: N } for the mean of N starts."),
-  columnStart: z
-    .union([z.literal("uniform"), shareList], {
-      error: "Give uniform, or a list with a share of 0 or more for each column type.",
-    })
+  start: startKey,
+  columnStart: startSchema
     .optional()
     .describe("The second population's first shares. Left out, they are random if `start` is, else uniform."),
   selection: numeric(z.number().min(0).max(1e12)).default(1).describe("A factor on every payoff."),
@@ -53,12 +44,6 @@ function refuse(message: string, ...key: (string | number)[]): never {
   throw new InputError(message, ["evolve", ...key]);
 }
 
-export function checkStart(start: ReplicatorSpec["start"] | undefined, types: number, key: string): void {
-  if (!Array.isArray(start)) return;
-  if (start.length !== types) refuse(`There are ${types} types, so give ${types} shares, not ${start.length}.`, key);
-  if (start.every((share) => share === 0)) refuse("Every share is 0: give at least one type a share above 0.", key);
-}
-
 function checkMutationMatrix(matrix: readonly number[][], types: number): void {
   if (matrix.length !== types) {
     refuse(`There are ${types} types, so give ${types} rows, not ${matrix.length}.`, "mutationMatrix");
@@ -67,9 +52,9 @@ function checkMutationMatrix(matrix: readonly number[][], types: number): void {
     if (row.length !== types) {
       refuse(`There are ${types} types, so give ${types} chances, not ${row.length}.`, "mutationMatrix", parent);
     }
-    const sum = row.reduce((total, chance) => total + chance, 0);
-    if (Math.abs(sum - 1) <= ROW_SUM_SLACK) return;
-    const problem = `A row holds the chances of one parent's offspring and must sum to 1, not ${+sum.toPrecision(9)}.`;
+    const total = sum(row);
+    if (Math.abs(total - 1) <= ROW_SUM_SLACK) return;
+    const problem = `A row holds the chances of one parent's offspring and must sum to 1, not ${+total.toPrecision(9)}.`;
     refuse(problem, "mutationMatrix", parent);
   });
 }
@@ -86,14 +71,18 @@ export function checkReplicator(spec: ReplicatorSpec, payoffs: Payoffs): void {
   if (isBimatrix(payoffs)) {
     checkStart(spec.start, payoffs.rows, "start");
     checkStart(spec.columnStart, payoffs.columns, "columnStart");
+    const [rowStarts, columnStarts] = [spec.start, spec.columnStart].map(randomCountOf);
+    if (rowStarts && columnStarts && rowStarts !== columnStarts) {
+      refuse(`Random starts come in pairs, so give ${rowStarts} as for start, not ${columnStarts}.`, "columnStart");
+    }
     if (spec.assortment > 0) refuse("Two populations never meet their own type: leave it out.", "assortment");
     if (spec.mutationMatrix) refuse("It needs one population. For two, use mutation (a rate).", "mutationMatrix");
     return;
   }
   checkStart(spec.start, payoffs.types, "start");
   if (spec.columnStart) refuse("It needs a second population: a table with columnTypes.", "columnStart");
-  if (payoffs.groupSize > 2 && payoffs.types ** (payoffs.groupSize - 1) > MOST_SEATINGS) {
-    const most = 1 + Math.floor(Math.log(MOST_SEATINGS) / Math.log(payoffs.types));
+  const most = largestGroup(payoffs.types);
+  if (payoffs.groupSize > most) {
     refuse(`With ${payoffs.types} types the replicator takes groups of up to ${most}, not ${payoffs.groupSize}.`);
   }
   if (!spec.mutationMatrix) return;

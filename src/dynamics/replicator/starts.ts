@@ -1,5 +1,8 @@
 // Where orbits begin.
+
 import { exponential, stream } from "../../math/random.js";
+import { indices } from "../../math/subsets.js";
+import { randomCountOf } from "../start.js";
 import { fitnessOf, logsOf, sharesOf } from "./field.js";
 import type { ReplicatorSpec } from "./spec.js";
 import { ABSENT, mutates, paceOf, type Shape, type System, zeros } from "./system.js";
@@ -11,8 +14,8 @@ export const BLOCK = 512;
 const MOMENT = 1e-12;
 const RAREST = 1e-250;
 
-export function randomCount({ start }: ReplicatorSpec): number | undefined {
-  return typeof start === "object" && "random" in start ? start.random : undefined;
+export function randomCount({ start, columnStart }: ReplicatorSpec): number | undefined {
+  return randomCountOf(start) ?? randomCountOf(columnStart);
 }
 
 /** The log-shares of the one start that the keys give. */
@@ -24,13 +27,16 @@ export function fixedStart(shape: Shape, spec: ReplicatorSpec): number[] {
   return logsOf(shape, weights);
 }
 
-/** The log-shares of one block of starts, uniform on the simplex. A `columnStart` holds the second population fixed. */
+/** The log-shares of one block of starts, uniform on the simplex. One of two populations may be held fixed. */
 export function randomStarts(shape: Shape, spec: ReplicatorSpec, seed: string, block: number): number[][] {
   const random = stream(seed, "starts", block);
-  const drawn = spec.columnStart ? shape.populations[0].to : shape.types;
+  const given = [spec.start, spec.columnStart ?? spec.start];
+  const drawn = shape.populations.flatMap(({ from, to }, side) =>
+    randomCountOf(given[side]) ? indices(to, from) : [],
+  );
   const weights = sharesOf(shape, fixedStart(shape, spec));
   return Array.from({ length: Math.min(BLOCK, (randomCount(spec) ?? 0) - block * BLOCK) }, () => {
-    for (let i = 0; i < drawn; i++) weights[i] = Math.max(exponential(random), RAREST);
+    for (const type of drawn) weights[type] = Math.max(exponential(random), RAREST);
     return logsOf(shape, weights);
   });
 }

@@ -1,4 +1,5 @@
 // A payoff table and the replicator's settings, turned into the numbers that the equations need.
+import { sum } from "../../math/sums.js";
 import { arrangements, compositions, countsOf } from "../../table/compositions.js";
 import { isBimatrix, type Payoffs, type PayoffTable, payoffIndex } from "../../table/table.js";
 
@@ -92,8 +93,8 @@ function assort(weights: number[], table: PayoffTable, assortment: number): void
 
 /** Chances typed as 0.333333 would otherwise lose a few offspring. */
 function summingToOne(row: readonly number[]): number[] {
-  const sum = row.reduce((total, chance) => total + chance, 0);
-  return row.map((chance) => chance / sum);
+  const total = sum(row);
+  return row.map((chance) => chance / total);
 }
 
 function payoffRows(payoffs: Payoffs, shape: Shape, assortment: number): number[] {

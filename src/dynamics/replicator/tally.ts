@@ -1,23 +1,25 @@
 // Many starts of one table, summed block by block. The mean of starts that end apart is no state of any population,
 // so the result says how they split.
+
+import { union } from "../../math/subsets.js";
 import type { Evolved } from "../dynamic.js";
-import { largest, TAKEOVER } from "../outcome.js";
-import type { Fate } from "./fate.js";
-import { doubtNote, joinNotes } from "./notes.js";
+import { type Ending, joinNotes, largest, TAKEOVER } from "../outcome.js";
+import { doubtNote } from "./notes.js";
 import type { Run } from "./run.js";
 import type { Shape } from "./system.js";
 
 /** The most kinds of end that a result lists. */
 const MOST_ENDS = 50;
 
-type Ending = Fate & { starts: number };
+/** A way to end, with how many starts took it. */
+type Counted = Ending & { starts: number };
 
 /** Sums over some starts. */
 export interface Tally {
   starts: number;
   shares: number[];
   doubt: number;
-  endings: Ending[];
+  endings: Counted[];
   samples: number[];
 }
 
@@ -25,13 +27,9 @@ function addTo(sums: number[], values: ArrayLike<number>): void {
   for (let i = 0; i < values.length; i++) sums[i] = (sums[i] ?? 0) + values[i];
 }
 
-function union(lists: readonly (readonly number[])[]): number[] {
-  return [...new Set(lists.flat())].sort((a, b) => a - b);
-}
-
 export function sumTallies(tallies: Iterable<Tally>): Tally {
   const total: Tally = { starts: 0, shares: [], doubt: 0, endings: [], samples: [] };
-  const endings = new Map<string, Ending>();
+  const endings = new Map<string, Counted>();
   for (const tally of tallies) {
     total.starts += tally.starts;
     total.doubt += tally.doubt;
@@ -63,20 +61,20 @@ export function tallyOf(runs: readonly Run[]): Tally {
 }
 
 /** The ending that speaks for nearly all starts, if one does. */
-function commonEnding(endings: readonly Ending[], starts: number): Fate | undefined {
+function commonEnding(endings: readonly Counted[], starts: number): Ending | undefined {
   const [commonest] = endings;
   if (commonest.starts > TAKEOVER * starts) return commonest;
   // Starts land all over a neutral set, even at its corners, and each cycle brushes past different rare types.
   const { outcome, members } = commonest;
   if (outcome !== "neutral" && outcome !== "cycle") return undefined;
-  const onSet = (ending: Ending): boolean =>
+  const onSet = (ending: Counted): boolean =>
     ["neutral", "takeover"].includes(ending.outcome) && ending.members.every((type) => members.includes(type));
   const alike = endings.filter(outcome === "cycle" ? (ending) => ending.outcome === "cycle" : onSet);
   if (alike.reduce((sum, ending) => sum + ending.starts, 0) <= TAKEOVER * starts) return undefined;
   return { ...commonest, members: union(alike.map((ending) => ending.members)) };
 }
 
-function splitNote(endings: readonly Ending[], starts: number): string | undefined {
+function splitNote(endings: readonly Counted[], starts: number): string | undefined {
   if (endings.every((ending) => ending.outcome === "unsettled")) return undefined;
   const part = +((100 * endings[0].starts) / starts).toFixed(1);
   return (

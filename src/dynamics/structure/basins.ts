@@ -1,4 +1,5 @@
 // Basins of attraction: the share of random starts from which the replicator equation reaches each end.
+import { union } from "../../math/subsets.js";
 import { wilsonInterval } from "../../math/wilson.js";
 import type { Payoffs } from "../../table/table.js";
 import { runAll } from "../replicator/run.js";
@@ -32,7 +33,7 @@ export function findBasins(payoffs: Payoffs, starts: number, time: number, seed:
       const end = alike.find((known) => outcome !== "coexistence" || isNear(known));
       if (!end) alike.push({ outcome, members, sums: shares, starts: 1 });
       else {
-        end.members = [...new Set([...end.members, ...members])].sort((a, b) => a - b);
+        end.members = union([end.members, members]);
         end.sums = end.sums.map((sum, type) => sum + shares[type]);
         end.starts++;
       }

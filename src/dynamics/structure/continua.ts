@@ -1,5 +1,7 @@
 // Groups corners into the largest sets whose every mixture is still a rest point, or still an equilibrium.
+
 import { indices, subsets } from "../../math/subsets.js";
+import { sum } from "../../math/sums.js";
 import { type Landscape, type Standing, standingAt } from "./landscape.js";
 
 /** Past this many corners, or sets of them, the grouping is given up. */
@@ -42,9 +44,9 @@ export function convexSets(
 ): number[][] | undefined {
   const linear = landscape.degree === 1;
   const holdsAt = (set: number[], weights: number[]): boolean => {
-    const total = weights.reduce((sum, weight) => sum + weight, 0);
+    const total = sum(weights);
     const shares = points[set[0]].shares.map(
-      (_, type) => set.reduce((sum, place, i) => sum + weights[i] * points[place].shares[type], 0) / total,
+      (_, type) => set.reduce((share, place, i) => share + weights[i] * points[place].shares[type], 0) / total,
     );
     return holds(standingAt(landscape, shares));
   };

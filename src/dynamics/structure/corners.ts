@@ -1,8 +1,10 @@
 // The rest points of two-player games, by enumerating supports. Where ties make a continuum, its corners are found:
 // the points that their support and the types that tie there pin down.
+
 import { Matrix, SingularValueDecomposition } from "ml-matrix";
 import { indices, subsets } from "../../math/subsets.js";
-import { dot, embed, type Landscape } from "./landscape.js";
+import { dot, sum } from "../../math/sums.js";
+import { embed, type Landscape } from "./landscape.js";
 
 /** A share below this is rounding: the point is found again on a smaller support. */
 const LEAST_SHARE = 1e-11;
@@ -31,7 +33,7 @@ function nullSpace(rows: readonly number[][], width: number, tie: number): numbe
 
 /** The one mixture on a line of solutions, if all its shares are positive. */
 function mixtureAlong(direction: readonly number[]): number[] | undefined {
-  const total = direction.reduce((sum, value) => sum + value, 0);
+  const total = sum(direction);
   const shares = direction.map((value) => value / total);
   return shares.every((share) => share > LEAST_SHARE && share <= 1) ? shares : undefined;
 }

@@ -1,6 +1,8 @@
 // Rest points, Nash equilibria and evolutionarily stable states. Pure, so that it also runs in a browser.
-import { subsetCount } from "../../math/subsets.js";
+
+import { subsetCount, union } from "../../math/subsets.js";
 import { requireWithin } from "../../support/limits.js";
+import { largestGroup } from "../../table/compositions.js";
 import { isBimatrix, type Payoffs } from "../../table/table.js";
 import { convexSets } from "./continua.js";
 import { bimatrixCorners, type Search, symmetricCorners } from "./corners.js";
@@ -13,8 +15,6 @@ import { stabilityOf } from "./stability.js";
 /** Supports searched unless more are asked for: all those of 14 types, of 8 by 8, or of 8 types in larger groups. */
 const USUAL_SUPPORTS = { linear: 20_000, numerical: 300 };
 const MOST_SUPPORTS = { linear: 300_000, numerical: 20_000 };
-/** Past this many seatings of the co-players, their multinomial weights near the end of a double's range. */
-const MOST_SEATINGS = 1e250;
 
 function populationSizes(payoffs: Payoffs): number[] {
   return isBimatrix(payoffs) ? [payoffs.rows, payoffs.columns] : [payoffs.types];
@@ -25,8 +25,8 @@ export function supportLimit(payoffs: Payoffs, asked?: number): number {
   const kind = !isBimatrix(payoffs) && payoffs.groupSize > 2 ? "numerical" : "linear";
   const sizes = populationSizes(payoffs);
   if (!isBimatrix(payoffs)) {
-    const largestGroup = 1 + Math.floor(Math.log(MOST_SEATINGS) / Math.log(payoffs.types));
-    requireWithin(payoffs.groupSize, largestGroup, `players in a group of ${payoffs.types} types`, ["equilibria"]);
+    const { types, groupSize } = payoffs;
+    requireWithin(groupSize, largestGroup(types), `players in a group of ${types} types`, ["equilibria"]);
   }
   const most = Math.min(...sizes, asked ?? Number.POSITIVE_INFINITY);
   let supports = 0;
@@ -60,7 +60,7 @@ export function findEquilibria(payoffs: Payoffs, maxSupport?: number): Equilibri
   // A point that was solved for is at rest, even if rounding puts a type of its support a hair outside the tolerance.
   const standings = points.map((shares) => {
     const standing = standingAt(landscape, shares);
-    return { ...standing, tied: [...new Set([...standing.support, ...standing.tied])].sort((a, b) => a - b) };
+    return { ...standing, tied: union([standing.support, standing.tied]) };
   });
   const rests = ({ support, growth }: Standing): boolean =>
     support.every((type) => Math.abs(growth[type]) <= 10 * landscape.tie);

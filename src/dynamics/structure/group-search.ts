@@ -1,8 +1,10 @@
 // The rest points of games of three or more players, where fitness is a polynomial in the shares. Between two types
 // every root is found. Among more, the search is numerical: damped Newton steps from a lattice of starts.
+
 import { Matrix, SingularValueDecomposition, solve } from "ml-matrix";
 import { interiorRoots } from "../../math/bernstein.js";
 import { indices, subsets } from "../../math/subsets.js";
+import { sum } from "../../math/sums.js";
 import { compositionCount, compositions } from "../../table/compositions.js";
 import type { PayoffTable } from "../../table/table.js";
 import { distinct, type Search } from "./corners.js";
@@ -59,7 +61,7 @@ function descend(face: Landscape, start: number[]): number[] | undefined {
     const damping = gaps.map((_, row) => gaps.map((_, column) => (row === column ? 0.1 * error + 1e-10 : 0)));
     const system = new Matrix([...gapJacobian(face, shares), ...damping]);
     const moves = solve(system, Matrix.columnVector([...gaps, ...gaps.map(() => 0)])).getColumn(0);
-    const move = [-moves.reduce((sum, value) => sum + value, 0), ...moves];
+    const move = [-sum(moves), ...moves];
     const reach = Math.min(1, ...shares.map((share, i) => (move[i] < 0 ? (-0.9 * share) / move[i] : 1)));
     shares = shares.map((share, i) => share + reach * move[i]);
     if (Math.min(...shares) < 1e-7) return undefined;

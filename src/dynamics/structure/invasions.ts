@@ -1,12 +1,12 @@
 // Who invades whom in a large population.
 import { indices } from "../../math/subsets.js";
 import type { PayoffTable } from "../../table/table.js";
+import { tieGap } from "../../table/ties.js";
 import { faceColumns, gapsIn } from "./face.js";
 import type { Invasions, InvasionVerdict } from "./results.js";
-import { tieGap } from "./ties.js";
 
 /** The mutant's payoff less the resident's with 0, 1, 2 and so on mutants among the co-players. */
-export function mutantGaps(table: PayoffTable, resident: number, mutant: number): number[] {
+function mutantGaps(table: PayoffTable, resident: number, mutant: number): number[] {
   return gapsIn(table, mutant, resident, faceColumns(table, [resident, mutant]));
 }
 

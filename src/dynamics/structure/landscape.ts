@@ -1,8 +1,9 @@
 // Fitness as a function of the shares, for one population or two, in units where payoff gaps are at most 1.
 import { indices } from "../../math/subsets.js";
+import { dot, extent } from "../../math/sums.js";
 import { arrangements, compositions, membersOf } from "../../table/compositions.js";
 import { type Bimatrix, isBimatrix, type Payoffs, type PayoffTable } from "../../table/table.js";
-import { extent, tieGap } from "./ties.js";
+import { tieGap } from "../../table/ties.js";
 
 export interface Landscape {
   /** The types of each population. */
@@ -21,12 +22,6 @@ export interface Landscape {
   meanPayoffs(shares: readonly number[]): number[];
   /** How the fitness of each of these types (rows) changes with the share of each (columns). */
   slopes(shares: readonly number[], types: readonly number[]): number[][];
-}
-
-export function dot(a: ArrayLike<number>, b: ArrayLike<number>): number {
-  let sum = 0;
-  for (let i = 0; i < a.length; i++) sum += a[i] * b[i];
-  return sum;
 }
 
 /** Takes each column's best payoff from the column, which changes no comparison and saves digits. */

@@ -33,7 +33,7 @@ export interface RestPoint {
   isolated: boolean;
 }
 
-export interface Equilibrium {
+interface Equilibrium {
   shares: number[];
   support: number[];
   /** The types that earn most against it. */

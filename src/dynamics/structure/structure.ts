@@ -15,8 +15,8 @@ const optionsSchema = z.strictObject({
   time: numeric(z.number().gt(0).max(1e12)).default(1000).describe("How long each of those starts evolves."),
 });
 
-export type EquilibriaOptions = z.output<typeof optionsSchema>;
-export type EquilibriaSpec = boolean | EquilibriaOptions;
+type EquilibriaOptions = z.output<typeof optionsSchema>;
+type EquilibriaSpec = boolean | EquilibriaOptions;
 
 export const equilibriaSchema: z.ZodType<EquilibriaSpec> = z
   .union([flag(), optionsSchema])

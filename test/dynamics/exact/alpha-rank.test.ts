@@ -9,7 +9,7 @@ import {
   pairwiseGame,
   relative,
   rockPaperScissors,
-} from "../../helpers/finite.js";
+} from "../helpers.js";
 import reference from "./fixtures/alpharank.json";
 
 const rank = (game, keys = {}) => evolveGame(game, { dynamics: "alpha-rank", ...keys });

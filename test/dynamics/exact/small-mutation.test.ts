@@ -16,7 +16,7 @@ import {
   reorder,
   rockPaperScissors,
   STAG_HUNT,
-} from "../../helpers/finite.js";
+} from "../helpers.js";
 import pairs from "./fixtures/fixation-2player.json";
 import groups from "./fixtures/fixation-nplayer.json";
 

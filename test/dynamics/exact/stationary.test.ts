@@ -13,7 +13,7 @@ import {
   reorder,
   rockPaperScissors,
   STAG_HUNT,
-} from "../../helpers/finite.js";
+} from "../helpers.js";
 import reference from "./fixtures/fixation-2player.json";
 import egttools from "./fixtures/stationary.json";
 

@@ -1,20 +1,20 @@
-// Finite populations and equilibria as a user runs them: from a scenario, through the built command.
+// Finite populations and equilibria as a user runs them: from a scenario, by the library's `run`.
+
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { deme, demeJson, repoPath, scenarioFile, scratch } from "../../helpers/cli.js";
-import { DILEMMA, expectNear, mapMatrix, relative } from "../../helpers/finite.js";
+import { readPoints, run } from "../../../src/index.js";
+import { repoPath, scratch } from "../../helpers/cli.js";
 import alphaRank from "../exact/fixtures/alpharank.json";
 import groups from "../exact/fixtures/fixation-nplayer.json";
+import { DILEMMA, expectNear, mapMatrix, relative } from "../helpers.js";
 
-function runArguments(scenario) {
-  const dir = scratch();
-  const file =
-    typeof scenario === "string"
-      ? repoPath(`scenarios/${scenario}.yaml`)
-      : scenarioFile(dir, { name: "test", ...scenario });
-  return ["run", file, "--out", join(dir, "out")];
+async function pointsOf(scenario) {
+  const source = typeof scenario === "string" ? repoPath(`scenarios/${scenario}.yaml`) : { name: "test", ...scenario };
+  const { snapshot } = await run(source, { out: join(scratch(), "out"), workers: 1 });
+  const points = [];
+  for await (const point of readPoints(snapshot)) points.push(point);
+  return points;
 }
-const pointsOf = async (scenario) => (await demeJson(runArguments(scenario))).points;
 const tableOf = (matrix) => ({ types: ["a", "b"], matrix });
 
 test("the stag hunt is neutral at selection 0, and ends at (0, 1) at selection 10", async () => {
@@ -77,18 +77,15 @@ test("in every finite dynamic, a dilemma shifted by -10 behaves as the unshifted
 
 test("a start on a vertex stays there, and the output says why", async () => {
   const scenario = { table: tableOf(DILEMMA), evolve: { dynamics: "moran", mutation: 0, start: [1, 0] } };
-  const { code, stdout } = await deme(runArguments(scenario));
-  expect(code).toBe(0);
-  expect(stdout).toMatch(/vertex/);
+  expect(await pointsOf(scenario)).toMatchObject([{ shares: [1, 0], note: expect.stringContaining("vertex") }]);
 });
 
 test.each([
   [{ dynamics: "fermi", start: [0, 0] }, /evolve\.start.*Every share is 0/],
   [{ dynamics: "stationary", size: 1e6 }, /evolve\.size.*1,000,001 states/],
 ])("%j exits 2", async (evolve, message) => {
-  const { code, stderr } = await deme(runArguments({ table: tableOf(DILEMMA), evolve }));
-  expect(code).toBe(2);
-  expect(stderr).toMatch(message);
+  const refusal = { exitCode: 2, message: expect.stringMatching(message) };
+  await expect(pointsOf({ table: tableOf(DILEMMA), evolve })).rejects.toMatchObject(refusal);
 });
 
 test("tit-for-tat with always-cooperate is neutral and no ESS, and the tied game still yields its equilibria", async () => {

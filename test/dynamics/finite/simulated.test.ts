@@ -4,6 +4,7 @@ import { describe, expect, test } from "vitest";
 import { advance, evolveAll } from "../../../src/dynamics/evolve.js";
 import { evolveSchema } from "../../../src/dynamics/registry.js";
 import { bimatrixFrom, tableFromGroups } from "../../../src/table/table.js";
+import groups from "../exact/fixtures/fixation-nplayer.json";
 import {
   COORDINATION,
   DILEMMA,
@@ -16,8 +17,7 @@ import {
   RECIPROCITY,
   rockPaperScissors,
   STAG_HUNT,
-} from "../../helpers/finite.js";
-import groups from "../exact/fixtures/fixation-nplayer.json";
+} from "../helpers.js";
 
 const OPTIONAL_GOODS = tableFromGroups(groups.cases[1].table);
 const UNEVEN = [

@@ -7,8 +7,8 @@ import { systemOf } from "../../../src/dynamics/replicator/system.js";
 import { dirichlet, stream } from "../../../src/math/random.js";
 import { packagePath } from "../../../src/support/package.js";
 import { tableFromMatrix } from "../../../src/table/table.js";
+import { expectShares, randomTable } from "../helpers.js";
 import reference from "../replicator/fixtures/reference.json";
-import { expectShares, randomTable } from "../replicator/helpers.js";
 
 const PLAN = { tolerance: 1e-11, legs: 3, maxSteps: 10_000, everyStep: false };
 

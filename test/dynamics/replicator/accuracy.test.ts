@@ -1,28 +1,28 @@
 import { describe, expect, test } from "vitest";
 import { bimatrixFrom, tableFromGroups } from "../../../src/table/table.js";
+import { DILEMMA, evolveGame, expectShares, HAWK_DOVE, mapMatrix, rockPaperScissors, STAG_HUNT } from "../helpers.js";
 import hard from "./fixtures/hard.json";
 import reference from "./fixtures/reference.json";
-import { DILEMMA, evolve, expectShares, HAWK_DOVE, mapped, rockPaperScissors, STAG_HUNT } from "./helpers.js";
 
 describe("default settings agree with other programs to 1e-6", () => {
   test.each(reference.twoPlayer)("two players: $name", ({ A, x0, t, expected }) => {
-    expectShares(evolve(A, { start: x0, time: t }).shares, expected);
+    expectShares(evolveGame(A, { start: x0, time: t }).shares, expected);
   });
 
   test.each(reference.nPlayer)("groups: $name", ({ table, x0, t, expected }) => {
-    expectShares(evolve(tableFromGroups(table), { start: x0, time: t }).shares, expected);
+    expectShares(evolveGame(tableFromGroups(table), { start: x0, time: t }).shares, expected);
   });
 
   test.each(reference.mutation)("a mutation matrix: $name", ({ A, Q, x0, t, expected }) => {
-    expectShares(evolve(A, { start: x0, time: t, mutationMatrix: Q }).shares, expected);
+    expectShares(evolveGame(A, { start: x0, time: t, mutationMatrix: Q }).shares, expected);
   });
 
   test.each(reference.twoPopulations)("two populations: $name", ({ A, B, x0, y0, t, expected }) => {
-    expectShares(evolve(bimatrixFrom(A, B), { start: x0, columnStart: y0, time: t }).shares, expected);
+    expectShares(evolveGame(bimatrixFrom(A, B), { start: x0, columnStart: y0, time: t }).shares, expected);
   });
 
   test.each(hard.cases)("$name", ({ A, evolve: keys, expected }) => {
-    expectShares(evolve(A, keys).shares, expected);
+    expectShares(evolveGame(A, keys).shares, expected);
   });
 });
 
@@ -30,14 +30,14 @@ describe("hard tables", () => {
   test("a start 1e-7 from a watershed arrives when the closed form says", () => {
     const timeAt = (x) => 1.5 * Math.log(3 * x - 2) - 0.5 * Math.log(x) - Math.log(1 - x);
     const stag = 2 / 3 + 1e-7;
-    const { shares } = evolve(STAG_HUNT, { start: [stag, 1 - stag], time: timeAt(0.8) - timeAt(stag) });
+    const { shares } = evolveGame(STAG_HUNT, { start: [stag, 1 - stag], time: timeAt(0.8) - timeAt(stag) });
     expectShares(shares, [0.8, 0.2]);
   });
 
   test.each([-10, 1e6, -1e12])("a dilemma shifted by %d gives the same bits", (shift) => {
     const keys = { start: [0.9, 0.1], time: 5, mutation: 0.01 };
-    const shifted = mapped(DILEMMA, (payoff) => payoff + shift);
-    expect(evolve(shifted, keys)).toEqual(evolve(DILEMMA, keys));
+    const shifted = mapMatrix(DILEMMA, (payoff) => payoff + shift);
+    expect(evolveGame(shifted, keys)).toEqual(evolveGame(DILEMMA, keys));
   });
 
   test.each([
@@ -45,8 +45,8 @@ describe("hard tables", () => {
     [rockPaperScissors(2, 1), [5, 3, 2], [1 / 3, 1 / 3, 1 / 3], "coexistence"],
     [DILEMMA, [9, 1], [0, 1], "takeover"],
   ])("payoffs of a million reach their rest point (%#)", (matrix, start, expected, outcome) => {
-    const large = mapped(matrix, (payoff) => 1e6 * payoff);
-    const result = evolve(large, { start }, { samples: 5 });
+    const large = mapMatrix(matrix, (payoff) => 1e6 * payoff);
+    const result = evolveGame(large, { start }, { samples: 5 });
     expectShares(result.shares, expected);
     expectShares(result.trajectory.shares.subarray(start.length, 2 * start.length), expected);
     expect(result.outcome).toBe(outcome);
@@ -60,23 +60,23 @@ describe("hard tables", () => {
       [0.02, 2e6 + 0.02, 0.02],
     ];
     const odds = Math.exp(0.02 * 200) / 9;
-    const { shares, outcome } = evolve(table, { start: [0.45, 0.5, 0.05] });
+    const { shares, outcome } = evolveGame(table, { start: [0.45, 0.5, 0.05] });
     expectShares(shares, [0.5 / (1 + odds), 0.5, (0.5 * odds) / (1 + odds)]);
     expect(outcome).toBe("unsettled");
   });
 
   test("twenty million laps are refused, with what to do", () => {
     const start = [5, 3, 2];
-    expect(() => evolve(rockPaperScissors(1e6, 1e6), { start })).toThrow(/too fast to follow.*Shorten evolve.time/);
+    expect(() => evolveGame(rockPaperScissors(1e6, 1e6), { start })).toThrow(/too fast to follow.*Shorten evolve.time/);
   });
 
   test("chaos is said to be inexact, and its early stretch is not", () => {
     // Rock-paper-scissors with a bonus for one side on a draw (Sato, Akiyama and Farmer).
-    const row = mapped(rockPaperScissors(1, 1), (payoff) => payoff || 0.5);
-    const column = mapped(row, (payoff) => -payoff);
+    const row = mapMatrix(rockPaperScissors(1, 1), (payoff) => payoff || 0.5);
+    const column = mapMatrix(row, (payoff) => -payoff);
     const keys = { start: [0.5, 0.01, 0.49], columnStart: [0.5, 0.25, 0.25] };
-    expect(evolve(bimatrixFrom(row, column), { ...keys, time: 5000 }).note).toMatch(/may be off by/);
-    expect(evolve(bimatrixFrom(row, column), { ...keys, time: 50 }).note).toBeUndefined();
+    expect(evolveGame(bimatrixFrom(row, column), { ...keys, time: 5000 }).note).toMatch(/may be off by/);
+    expect(evolveGame(bimatrixFrom(row, column), { ...keys, time: 50 }).note).toBeUndefined();
   });
 
   test.each([{}, { mutation: 0.01, start: [1, 0, 0, 0] }, { discrete: true }])(
@@ -88,7 +88,7 @@ describe("hard tables", () => {
         [0.7, 0.9, 3.3, 0.3],
         [0.7, 0.3, 0.9, 3.3],
       ];
-      const { shares, leaders, note } = evolve(table, keys);
+      const { shares, leaders, note } = evolveGame(table, keys);
       expectShares(shares.subarray(1), new Array(3).fill((1 - shares[0]) / 3), 1e-12);
       expect(leaders).toEqual([1, 2, 3]);
       expect(note).toMatch(/^This mix is unstable/);
@@ -102,6 +102,6 @@ describe("hard tables", () => {
       [1, 1, 2],
       [0, 0, 0],
     ];
-    expectShares(evolve(table).shares, [1, 0, 0]);
+    expectShares(evolveGame(table).shares, [1, 0, 0]);
   });
 });

@@ -1,18 +1,25 @@
 import { describe, expect, test } from "vitest";
 import { bimatrixFrom, tableFromGroups } from "../../../src/table/table.js";
-import { DILEMMA, evolve, HAWK_DOVE, mapped, REPEATED_DILEMMA, rockPaperScissors, STAG_HUNT } from "./helpers.js";
+import { DILEMMA, evolveGame, HAWK_DOVE, mapMatrix, RECIPROCITY, rockPaperScissors, STAG_HUNT } from "../helpers.js";
 
 const start = [5, 3, 2];
 const ALL = [0, 1, 2];
-const LEVEL = mapped(DILEMMA, () => 3);
+const LEVEL = mapMatrix(DILEMMA, () => 3);
 const pennies = [
   [1, -1],
   [-1, 1],
 ];
 const MATCHING_PENNIES = bimatrixFrom(
   pennies,
-  mapped(pennies, (payoff) => -payoff),
+  mapMatrix(pennies, (payoff) => -payoff),
 );
+/** No rest point is stable, so an orbit cannot come to rest. Each lap waits at a mix of the last two types. */
+const LINGERING = [
+  [3.2, 1.19, 3.2, 4.69],
+  [3.43, 3.54, 1.28, 0.98],
+  [0.43, 4.06, 1.88, 3.88],
+  [2.68, 0.07, 3.95, 0.96],
+];
 const VOLUNTEERS = tableFromGroups([
   { counts: [3, 0], payoffs: [3, null] },
   { counts: [2, 1], payoffs: [3, 4] },
@@ -32,11 +39,12 @@ test.each([
   ["volunteers and shirkers", VOLUNTEERS, { start: [9, 1] }, "coexistence", [0, 1]],
   ["tit-for-tat with always-cooperate", LEVEL, {}, "neutral", [0, 1]],
   ["a tie between a large share and a small one", LEVEL, { start: [995, 5] }, "neutral", [0, 1]],
-  ["the same two, once defectors are gone", REPEATED_DILEMMA, { start: [8, 1, 1] }, "neutral", [0, 1]],
+  ["the same two, once defectors are gone", RECIPROCITY, { start: [1, 8, 1] }, "neutral", [0, 1]],
   ["closed laps", rockPaperScissors(1, 1), { start }, "cycle", ALL],
   ["laps that widen slowly", rockPaperScissors(1, 1.01), { start }, "cycle", ALL],
   ["laps that each take far longer", rockPaperScissors(1, 1000), { start }, "cycle", ALL],
   ["widening laps at payoffs of a million", rockPaperScissors(1e6, 2e6), { start }, "cycle", ALL],
+  ["laps that linger at a mix on the boundary", LINGERING, {}, "cycle", [0, 1, 2, 3]],
   ["a limit cycle under mutation", rockPaperScissors(1, 2), { start, mutation: 0.001 }, "cycle", ALL],
   ["widening laps in discrete time", rockPaperScissors(1, 2), { start, discrete: true }, "cycle", ALL],
   ["a spiral on its way in", rockPaperScissors(1.05, 1), { start }, "unsettled", ALL],
@@ -45,11 +53,11 @@ test.each([
   ["matching pennies", MATCHING_PENNIES, { start: [3, 1] }, "cycle", [0, 1, 2, 3]],
   ["two populations that agree", bimatrixFrom(pennies, pennies), { start: [1, 3] }, "takeover", [1, 3]],
 ])("%s", (_, table, keys, outcome, members) => {
-  expect(evolve(table, keys)).toMatchObject({ outcome, members });
+  expect(evolveGame(table, keys)).toMatchObject({ outcome, members });
 });
 
 test("a type that holds nearly everything in a cycle has not taken over", () => {
-  const { shares, outcome } = evolve(rockPaperScissors(1, 2), { start, time: 150 });
+  const { shares, outcome } = evolveGame(rockPaperScissors(1, 2), { start, time: 150 });
   expect(Math.max(...shares)).toBeGreaterThan(0.999999);
   expect(outcome).toBe("cycle");
 });
@@ -62,28 +70,28 @@ describe("leaders", () => {
   ];
 
   test("a neutral set ties whatever its shares, also in a rough run", () => {
-    expect(evolve(REPEATED_DILEMMA, { start: [8, 1, 1] }, { rough: true }).leaders).toEqual([0, 1]);
+    expect(evolveGame(RECIPROCITY, { start: [1, 8, 1] }, { rough: true }).leaders).toEqual([0, 1]);
   });
 
   test("interchangeable types lead together or not at all", () => {
-    expect(evolve(hawkAndTwoDoves(8), { start })).toMatchObject({ outcome: "neutral", leaders: [0] });
-    expect(evolve(hawkAndTwoDoves(1.25), { start })).toMatchObject({ outcome: "neutral", leaders: [1, 2] });
+    expect(evolveGame(hawkAndTwoDoves(8), { start })).toMatchObject({ outcome: "neutral", leaders: [0] });
+    expect(evolveGame(hawkAndTwoDoves(1.25), { start })).toMatchObject({ outcome: "neutral", leaders: [1, 2] });
   });
 
   test("a mix has its largest type, or those that are level", () => {
-    expect(evolve(HAWK_DOVE, { start: [1, 9] }).leaders).toEqual([0, 1]);
-    expect(evolve(HAWK_DOVE, { assortment: 0.1 }).leaders).toEqual([1]);
+    expect(evolveGame(HAWK_DOVE, { start: [1, 9] }).leaders).toEqual([0, 1]);
+    expect(evolveGame(HAWK_DOVE, { assortment: 0.1 }).leaders).toEqual([1]);
   });
 });
 
 test("a start on a rest point says so, and whether it is unstable", () => {
-  expect(evolve(HAWK_DOVE).note).toBe("The start is a rest point, so nothing moves.");
-  expect(evolve(STAG_HUNT, { start: [2, 1] }).note).toMatch(/rest point.*unstable/);
+  expect(evolveGame(HAWK_DOVE).note).toBe("The start is a rest point, so nothing moves.");
+  expect(evolveGame(STAG_HUNT, { start: [2, 1] }).note).toMatch(/rest point.*unstable/);
 });
 
 describe("random starts", () => {
   test("two basins are not coexistence, and their sizes are given", () => {
-    const { shares, outcome, note, extras } = evolve(STAG_HUNT, { start: { random: 4000 } });
+    const { shares, outcome, note, extras } = evolveGame(STAG_HUNT, { start: { random: 4000 } });
     expect(outcome).toBe("unsettled");
     expect(note).toMatch(/end in different ways/);
     expect(extras.ends).toMatchObject([
@@ -101,7 +109,7 @@ describe("random starts", () => {
     [LEVEL, "neutral", [0, 1]],
     [rockPaperScissors(1, 1), "cycle", ALL],
   ])("starts that end alike give that outcome (%#)", (table, outcome, members) => {
-    const result = evolve(table, { start: { random: 200 } });
+    const result = evolveGame(table, { start: { random: 200 } });
     expect(result).toMatchObject({ outcome, members });
     expect(result.note).toBeUndefined();
   });

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { compositionCount } from "../../../src/table/compositions.js";
 import { groupsOf, tableFromGroups } from "../../../src/table/table.js";
-import { evolve, expectShares } from "./helpers.js";
+import { evolveGame, expectShares } from "../helpers.js";
 
 const SETTINGS = { seed: 1, numRuns: 200 };
 const listOf = (item, length) => fc.array(item, { minLength: length, maxLength: length });
@@ -30,7 +30,7 @@ const variants = fc.record({
 
 test("shares stay on the simplex all the way", () => {
   const property = fc.property(populations, variants, ({ table, start }, keys) => {
-    const { shares } = evolve(table, { ...keys, start }, { samples: 6 }).trajectory;
+    const { shares } = evolveGame(table, { ...keys, start }, { samples: 6 }).trajectory;
     expect(Math.min(...shares)).toBeGreaterThanOrEqual(0);
     for (let at = 0; at < shares.length; at += table.types) {
       expect(shares.subarray(at, at + table.types).reduce((sum, share) => sum + share)).toBeCloseTo(1, 12);
@@ -43,7 +43,7 @@ test("adding a constant to every payoff changes nothing", () => {
   const shifts = fc.integer({ min: -1e6, max: 1e6 });
   const property = fc.property(populations, variants, shifts, ({ table, start }, keys, shift) => {
     const shifted = { ...table, payoffs: table.payoffs.map((payoff) => payoff + shift) };
-    expect(evolve(shifted, { ...keys, start }).shares).toEqual(evolve(table, { ...keys, start }).shares);
+    expect(evolveGame(shifted, { ...keys, start }).shares).toEqual(evolveGame(table, { ...keys, start }).shares);
   });
   fc.assert(property, SETTINGS);
 });
@@ -52,8 +52,8 @@ test("permuting the types permutes the result", () => {
   const property = fc.property(populations, variants, ({ table, start, order }, keys) => {
     const permuted = (list) => order.map((type) => list[type]);
     const groups = groupsOf(table).map((row) => ({ counts: permuted(row.counts), payoffs: permuted(row.payoffs) }));
-    const before = evolve(table, { ...keys, start });
-    const after = evolve(tableFromGroups(groups), { ...keys, start: permuted(start) });
+    const before = evolveGame(table, { ...keys, start });
+    const after = evolveGame(tableFromGroups(groups), { ...keys, start: permuted(start) });
     expectShares(after.shares, permuted(before.shares));
     expect(after.outcome).toBe(before.outcome);
     expect(after.members.map((type) => order[type]).sort()).toEqual(before.members);
@@ -65,7 +65,7 @@ test("a strictly dominated type dies out", () => {
   const property = fc.property(populations, fc.boolean(), ({ table, start }, discrete) => {
     const columns = table.payoffs.length / table.types;
     const payoffs = table.payoffs.map((payoff, at) => (at < columns ? table.payoffs[at + columns] - 0.25 : payoff));
-    const { shares, members } = evolve({ ...table, payoffs }, { start: start.map((share) => share + 1), discrete });
+    const { shares, members } = evolveGame({ ...table, payoffs }, { start: start.map((share) => share + 1), discrete });
     // Its odds against the type that dominates it start at 10 at most, and fall at the rate 0.25.
     expect(shares[0]).toBeLessThan(11 * Math.exp(-0.25 * 200));
     expect(members).not.toContain(0);

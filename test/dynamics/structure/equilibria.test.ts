@@ -17,7 +17,7 @@ import {
   reorder,
   rockPaperScissors,
   STAG_HUNT,
-} from "../../helpers/finite.js";
+} from "../helpers.js";
 import nashpy from "./fixtures/nashpy.json";
 
 const find = (game, maxSupport?) => findEquilibria(payoffsOf(game), maxSupport);

@@ -9,7 +9,7 @@ import {
   RECIPROCITY,
   rockPaperScissors,
   STAG_HUNT,
-} from "../../helpers/finite.js";
+} from "../helpers.js";
 
 const structureOf = (game, keys) => describeStructure(payoffsOf(game), equilibriaSchema.parse(keys), "test");
 

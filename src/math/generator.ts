@@ -1,4 +1,4 @@
-import type { Random } from "../../math/random.js";
+import type { Random } from "./random.js";
 
 /**
  * Doty-Humphrey's sfc32, seeded from a named stream. The simulations draw several numbers for each of 10^7 events a
@@ -30,10 +30,10 @@ export class Generator {
     return chance > 0 ? Math.floor(Math.log(1 - this.uniform()) / Math.log1p(-chance)) : Number.POSITIVE_INFINITY;
   }
 
-  /** Any of the types but `type`, with equal chances. */
-  otherType(type: number, types: number): number {
-    const other = Math.floor(this.uniform() * (types - 1));
-    return other < type ? other : other + 1;
+  /** Any whole number below `count` but `skipped`, with equal chances. */
+  otherThan(skipped: number, count: number): number {
+    const other = Math.floor(this.uniform() * (count - 1));
+    return other < skipped ? other : other + 1;
   }
 
   private word(): number {

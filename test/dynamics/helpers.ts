@@ -2,8 +2,9 @@ import fc from "fast-check";
 import { expect } from "vitest";
 import { evolveAll } from "../../src/dynamics/evolve.js";
 import { evolveSchema } from "../../src/dynamics/registry.js";
+import { stream } from "../../src/math/random.js";
 import { compositions } from "../../src/table/compositions.js";
-import { tableFromGroups, tableFromMatrix } from "../../src/table/table.js";
+import { emptyTable, tableFromGroups, tableFromMatrix } from "../../src/table/table.js";
 
 export const DILEMMA = [
   [3, 0],
@@ -37,7 +38,7 @@ export const rockPaperScissors = (win = 1, loss = 1) => [
 export const payoffsOf = (game) => (Array.isArray(game) ? tableFromMatrix(game) : game);
 
 /** Evolves a matrix or a table by the keys of a scenario's `evolve`. */
-export function evolveGame(game, keys, options = {}, seed = "test") {
+export function evolveGame(game, keys = {}, options = {}, seed = "test") {
   return evolveAll([{ payoffs: payoffsOf(game), seed }], evolveSchema.parse(keys), options)[0];
 }
 
@@ -59,6 +60,12 @@ export function pairwiseGame(matrix, groupSize) {
     groupSize,
     (type, counts) => (total(type, counts) - matrix[type][type]) / (groupSize - 1),
   );
+}
+
+export function randomTable(types, groupSize, seed) {
+  const random = stream("table", seed);
+  const table = emptyTable(types, groupSize);
+  return { ...table, payoffs: table.payoffs.map(() => 5 * random()) };
 }
 
 export const mapMatrix = (matrix, change) => matrix.map((row) => row.map((payoff) => change(payoff)));
@@ -85,5 +92,7 @@ export function expectNear(actual, expected, within: number | ((value: number) =
   expect(actual).toHaveLength(expected.length);
   for (let i = 0; i < expected.length; i++) expectNear(actual[i], expected[i], within);
 }
+
+export const expectShares = (shares, expected, within = 1e-6) => expectNear(shares, expected, within);
 
 export const relative = (tolerance) => (value) => tolerance * Math.abs(value);
