@@ -93,6 +93,7 @@ function call(orbits: readonly Orbit[], plan: Plan, stride: number): Path[] {
 
 /** Follows orbits of one shape and one mutation rate, in continuous time and with no mutation matrix. */
 export function followInKernel(orbits: readonly Orbit[], plan: Plan): Path[] {
+  if (orbits.length === 0) return [];
   const { types, weightCount } = orbits[0].system.shape;
   const stride = FIELD.logs + types * (1 + (plan.everyStep ? plan.maxSteps : plan.legs));
   const paths: Path[] = [];

@@ -1,5 +1,5 @@
 // The replicator's equations, in log-shares: there shares stay positive and a rare invader keeps its digits.
-import { ABSENT, type Shape, type System, zeros } from "./system.js";
+import { ABSENT, mutates, type Shape, type System, zeros } from "./system.js";
 
 /** Writes how fast each log-share changes into `out`. In discrete time, its change over one generation. */
 export type Field = (logs: readonly number[], out: number[]) => void;
@@ -105,11 +105,17 @@ function birthField(system: System, matrix: readonly (readonly number[])[]): Fie
   };
 }
 
+function tieTwins(values: number[], twins: System["twins"]): void {
+  if (twins) for (let i = 0; i < twins.length; i++) values[i] = values[twins[i]];
+}
+
 /** The log-shares one generation on: x_i is weighted by exp(f_i), and then the offspring mutate. */
 export function nextGeneration(system: System, logs: readonly number[]): number[] {
   const { shape, mutation, mutationMatrix, twins } = system;
   let next = fitnessOf(system, sharesOf(shape, logs));
-  if (twins) for (let i = 0; i < shape.types; i++) next[i] = next[twins[i]];
+  // Without mutation, twins have equal fitness. With it they have equal shares, and their fitness may differ.
+  const level = mutates(system);
+  if (!level) tieTwins(next, twins);
   for (const { from, to } of shape.populations) {
     for (let i = from; i < to; i++) next[i] += logs[i];
     const total = logSum(next, from, to);
@@ -121,8 +127,9 @@ export function nextGeneration(system: System, logs: readonly number[]): number[
   if (mutationMatrix) {
     const parents = next;
     const born = (child: number): number[] => parents.map((log, j) => log + Math.log(mutationMatrix[j][child]));
-    next = parents.map((_, child) => logSum(born(twins?.[child] ?? child), 0, shape.types));
+    next = parents.map((_, child) => logSum(born(child), 0, shape.types));
   }
+  if (level) tieTwins(next, twins);
   return next;
 }
 
@@ -138,6 +145,6 @@ export function fieldOf(system: System): Field {
   if (!twins) return field;
   return (logs, out) => {
     field(logs, out);
-    for (let i = 0; i < twins.length; i++) out[i] = out[twins[i]];
+    tieTwins(out, twins);
   };
 }

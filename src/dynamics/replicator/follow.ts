@@ -1,10 +1,12 @@
 // Follows orbits by whatever suits them: the kernel, plain steps, implicit steps or whole generations.
+
 import { DemeError } from "../../support/errors.js";
 import { followInKernel } from "../kernel/kernel.js";
 import { followGenerations } from "./discrete.js";
 import { followPlain, type Path, type Plan } from "./plain.js";
 import { followStiff } from "./stiff.js";
 import type { Orbit } from "./system.js";
+import { isMirrored } from "./twins.js";
 
 /** An orbit that needs more steps than this is stiff or very long, and goes on alone. */
 const BATCH_STEPS = 2_000;
@@ -16,7 +18,14 @@ export function followAll(orbits: readonly Orbit[], plan: Plan): Path[] {
   if (orbits.length === 0) return [];
   const { discrete, mutationMatrix } = orbits[0].system;
   if (discrete) return orbits.map((orbit) => followGenerations(orbit, plan));
-  return mutationMatrix ? orbits.map((orbit) => followPlain(orbit, plan)) : followInKernel(orbits, plan);
+  if (mutationMatrix) return orbits.map((orbit) => followPlain(orbit, plan));
+  // The kernel ties twins by copying rows of the table, which it cannot do from one population to the other.
+  const paths = followInKernel(
+    orbits.filter(({ system }) => !isMirrored(system)),
+    plan,
+  );
+  let next = 0;
+  return orbits.map((orbit) => (isMirrored(orbit.system) ? followPlain(orbit, plan) : paths[next++]));
 }
 
 /** A few seconds' worth of steps, but enough for any orbit of a large table that is neither stiff nor endless. */

@@ -6,15 +6,16 @@ import { absenceNote } from "../start.js";
 import { ACCURACY } from "./ends.js";
 import { fieldOf, logsOf } from "./field.js";
 import { jacobianOf } from "./stiff.js";
-import { ABSENT, mutates, paceOf, type System } from "./system.js";
+import { ABSENT, mutates, type Population, paceOf, type System } from "./system.js";
 
 /** Why a start holds the population back, if it does. */
 export function startNote(system: System, logs: readonly number[]): string | undefined {
   const { shape, twins } = system;
   const absent = mutates(system) ? 0 : logs.filter((log) => log === ABSENT).length;
   const populations = shape.populations.length;
-  const classes = new Set(twins?.filter((_, type) => absent === 0 || logs[type] > ABSENT));
-  const rests = classes.size === populations && shape.types - absent > populations;
+  const classesIn = ({ from, to }: Population): number =>
+    new Set(twins?.slice(from, to).filter((_, at) => absent === 0 || logs[from + at] > ABSENT)).size;
+  const rests = shape.types - absent > populations && shape.populations.every((one) => classesIn(one) === 1);
   const restNote = rests ? "The start is a rest point, so nothing moves." : undefined;
   return joinNotes(absenceNote(absent, shape.types, populations), restNote).note;
 }

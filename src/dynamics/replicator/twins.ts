@@ -20,11 +20,36 @@ function split(classes: number[], values: readonly number[], slack: number): boo
   return changed;
 }
 
+/** Whether the second population only mirrors the first, as in a battle of the sexes from the uniform start. */
+export function isMirrored({ shape, twins }: System): boolean {
+  const { to } = shape.populations[0];
+  return twins?.some((twin, type) => type >= to && twin < to) ?? false;
+}
+
 /** The system with the twins of this start tied together, or the same system if there are none. */
 export function withTwins(system: System, start: readonly number[]): System {
-  const logs = seeded(system, start);
+  // In discrete time mutants arrive only after a generation, and twins must be alike beside them too. So the types that
+  // the start leaves out are tried as present, level with each other alone.
+  const arrives = system.discrete && mutates(system);
+  const logs = arrives ? start.map((log) => (log === ABSENT ? 1 : log)) : seeded(system, start);
+  const { populations, types } = system.shape;
+  if (populations.length > 1) {
+    // Fitness is known only up to a constant in each population, so one copies the other's for all types or for none.
+    const twins = twinsWithin(system, logs, [{ from: 0, to: types }]);
+    if (twins?.every((twin, type) => twin < populations[0].to || logs[type] === ABSENT)) return { ...system, twins };
+  }
+  const twins = twinsWithin(system, logs, populations);
+  return twins ? { ...system, twins } : system;
+}
+
+/** For each type, the first in its range that always grows at the same rate. Nothing if no two types do. */
+function twinsWithin(
+  system: System,
+  logs: readonly number[],
+  ranges: readonly { from: number; to: number }[],
+): number[] | undefined {
   const classes: number[] = [];
-  for (const { from, to } of system.shape.populations) {
+  for (const { from, to } of ranges) {
     let first = from;
     while (logs[first] === ABSENT) first++;
     for (let i = from; i < to; i++) classes.push(logs[i] === ABSENT ? i : first);
@@ -38,8 +63,8 @@ export function withTwins(system: System, start: readonly number[]): System {
   for (let round = 1; ; round++) {
     field(state, rates);
     const changed = split(classes, rates, slack);
-    if (classes.every((first, i) => first === i)) return system;
-    if (!changed && round > 1) return { ...system, twins: classes };
+    if (classes.every((first, i) => first === i)) return undefined;
+    if (!changed && round > 1) return classes;
     state = scrambled(system, logs, classes);
   }
 }

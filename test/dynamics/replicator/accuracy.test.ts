@@ -79,21 +79,58 @@ describe("hard tables", () => {
     expect(evolveGame(bimatrixFrom(row, column), { ...keys, time: 50 }).note).toBeUndefined();
   });
 
-  test.each([{}, { mutation: 0.01, start: [1, 0, 0, 0] }, { discrete: true }])(
-    "rounding picks no winner between symmetric types (%o)",
+  test.each([
+    {},
+    { mutation: 0.01, start: [1, 0, 0, 0] },
+    { discrete: true },
+    { discrete: true, mutation: 0.01, start: [1, 0, 0, 0] },
+  ])("rounding picks no winner between symmetric types (%o)", (keys) => {
+    const table = [
+      [0.1, 0.1, 0.1, 0.1],
+      [0.7, 3.3, 0.3, 0.9],
+      [0.7, 0.9, 3.3, 0.3],
+      [0.7, 0.3, 0.9, 3.3],
+    ];
+    const { shares, leaders, note } = evolveGame(table, keys);
+    expectShares(shares.subarray(1), new Array(3).fill((1 - shares[0]) / 3), 1e-12);
+    expect(leaders).toEqual([1, 2, 3]);
+    expect(note).toMatch(/^This mix is unstable/);
+  });
+
+  test.each([{}, { mutation: 1e-9 }, { discrete: true, selection: 0.2, time: 1000 }])(
+    "rounding picks no winner between two populations that mirror each other (%o)",
     (keys) => {
-      const table = [
-        [0.1, 0.1, 0.1, 0.1],
-        [0.7, 3.3, 0.3, 0.9],
-        [0.7, 0.9, 3.3, 0.3],
-        [0.7, 0.3, 0.9, 3.3],
-      ];
-      const { shares, leaders, note } = evolveGame(table, keys);
-      expectShares(shares.subarray(1), new Array(3).fill((1 - shares[0]) / 3), 1e-12);
-      expect(leaders).toEqual([1, 2, 3]);
+      // A battle of the sexes with a third place that both dislike. Each side mixes so that the other is indifferent.
+      const diagonal = (...payoffs) => payoffs.map((payoff, row) => payoffs.map((_, at) => (at === row ? payoff : 0)));
+      const { shares, outcome, note } = evolveGame(bimatrixFrom(diagonal(3, 1, 2), diagonal(2, 1, 3)), keys);
+      expectShares(shares, [0.6, 0, 0.4, 0.4, 0, 0.6]);
+      expect(outcome).toBe("coexistence");
       expect(note).toMatch(/^This mix is unstable/);
     },
   );
+
+  test("types that are alike only until a mutant arrives are not tied together", () => {
+    const table = [
+      [0, 0, 4],
+      [0, 0, 0],
+      [0, 0, 0],
+    ];
+    // One generation leads to (0.45, 0.45, 0.1), where the first type earns 0.4 and the others nothing.
+    const weights = [0.45 * Math.exp(0.4), 0.45, 0.1];
+    const expected = weights.map((weight) => (0.7 * weight) / (weights[0] + 0.55) + 0.1);
+    expectShares(evolveGame(table, { discrete: true, mutation: 0.3, start: [1, 1, 0], time: 2 }).shares, expected);
+  });
+
+  test("types that a mutation matrix keeps level keep their own fitness", () => {
+    const table = [1, 0, 0].map((payoff) => [payoff, payoff, payoff]);
+    const mutationMatrix = [
+      [0, 0, 1],
+      [0.5, 0.5, 0],
+      [0.5, 0.5, 0],
+    ];
+    const expected = [1, 1, Math.E].map((weight) => weight / (2 + Math.E));
+    expectShares(evolveGame(table, { discrete: true, mutationMatrix, time: 1 }).shares, expected);
+  });
 
   test("types that only start level are not tied together", () => {
     // The first two earn the same at the uniform start, and no longer once the third fades.
