@@ -10,7 +10,6 @@ interface Timing {
   method: string;
   seconds: number;
   starts: number;
-  tolerance: number;
   error: number;
 }
 
@@ -38,7 +37,7 @@ const CASES: Case[] = [
     libraryStarts: 100,
     targets: { Nashpy: 20, EGTtools: 20, NumPy: 1.3, numba: 1.3 },
   },
-  { name: "fourPlayer", table: fourPlayer, count: 1_000, libraryStarts: 2, targets: { EGTtools: 1_000, numba: 1 } },
+  { name: "fourPlayer", table: fourPlayer, count: 1_000, libraryStarts: 3, targets: { EGTtools: 1_000, numba: 1 } },
 ];
 
 function inputOf({ table, libraryStarts }: Case, starts: Float64Array): unknown {
@@ -70,6 +69,8 @@ function compare(python: Python, work: Case): Row[] {
   const demeSeconds = bestSeconds(() => solve(tolerance), 3);
   const label = `${figure(count)} starts, ${name}`;
   const rows = Object.entries(timings).map(([peer, timing]): Row => {
+    // A library's rounding may tip it just past the accuracy that it was tuned to. Far past, its equation is another.
+    if (!(timing.error <= 10 * ACCURACY)) throw new Error(`${label}: ${peer} is off by ${timing.error}.`);
     const scaled = timing.starts < count ? `; scaled from ${timing.starts} starts` : "";
     return {
       work: label,

@@ -16,54 +16,99 @@ Solver = Callable[[Floats, float], Floats]
 Derivative = Callable[[float, Floats], Floats]
 # Starts, and their exact ends.
 Sample = tuple[Floats, Floats]
+
 # A run of this many seconds is timed only once.
 LONG_ENOUGH = 5
+# SciPy is tuned on this many starts, and on those of all the starts that magnify errors most.
+TUNING_STARTS = 100
+HARDEST_STARTS = 10
+# SciPy's methods, each with its absolute tolerance as a part of the relative one. A type that is rare now may win
+# later, so that part must be small.
+METHODS = [("LSODA", 1e-6), ("LSODA", 1e-9), ("DOP853", 1e-6), ("DOP853", 1e-9)]
 
 
-def by_scipy(derivative: Derivative, time: float) -> dict[str, Solver]:
-    """The libraries give the equation and leave its integration to SciPy.
+class Equation:
+    """The libraries' equation in plain NumPy, to tune SciPy on: a library can take hundreds of times as long."""
 
-    Both of SciPy's good methods are tried. The error is held relative, since a type that is rare now may win later.
-    """
+    def __init__(self, given: dict[str, Any]) -> None:
+        self.weights, self.members = np.array(given["weights"]), np.array(given["members"])
+        self.calls = 0
 
-    def lsoda(starts: Floats, tolerance: float) -> Floats:
-        solve = partial(odeint, derivative, t=[0, time], rtol=tolerance, atol=1e-30, mxstep=10**6, tfirst=True)
-        return np.array([solve(start)[-1] for start in starts])
-
-    def dop853(starts: Floats, tolerance: float) -> Floats:
-        solve = partial(solve_ivp, derivative, (0, time), method="DOP853", rtol=tolerance, atol=1e-30)
-        return np.array([solve(start).y[:, -1] for start in starts])
-
-    return {"LSODA": lsoda, "DOP853": dop853}
+    def __call__(self, _: float, shares: Floats) -> Floats:
+        self.calls += 1
+        fitness = self.weights @ shares[self.members].prod(axis=1)
+        return np.asarray(shares * (fitness - shares @ fitness))
 
 
-def libraries(given: dict[str, Any]) -> Iterator[tuple[str, dict[str, Solver]]]:
+def by_scipy(derivative: Derivative, time: float, method: str, absolute: float) -> Solver:
+    def end(start: Floats, **tolerances: float) -> Floats:
+        if method == "LSODA":
+            return np.asarray(odeint(derivative, start, [0, time], mxstep=10**6, tfirst=True, **tolerances)[-1])
+        return np.asarray(solve_ivp(derivative, (0, time), start, method=method, **tolerances).y[:, -1])
+
+    return lambda starts, tolerance: np.array([end(x, rtol=tolerance, atol=absolute * tolerance) for x in starts])
+
+
+def libraries(given: dict[str, Any]) -> Iterator[tuple[str, Derivative]]:
+    """They give the equation and leave its integration to SciPy."""
     by_group = np.asfortranarray(given["payoffsByGroup"])
-    size, time = given["groupSize"], given["time"]
+    size = given["groupSize"]
     if size > 2:
-        yield "EGTtools", by_scipy(lambda _, x: replicator_equation_n_player(x, by_group, size), time)
+        yield "EGTtools", lambda _, x: replicator_equation_n_player(x, by_group, size)
         return
     matrix = np.array(given["weights"])
     no_mutation = np.eye(len(matrix))
-    yield "Nashpy", by_scipy(lambda t, x: get_derivative_of_fitness(x, t, matrix, no_mutation), time)
+    yield "Nashpy", lambda t, x: get_derivative_of_fitness(x, t, matrix, no_mutation)
     # This is its Python function: the compiled one for two players gives another gradient in the pinned version.
-    yield "EGTtools", by_scipy(lambda _, x: replicator_equation(x, matrix), time)
+    yield "EGTtools", lambda _, x: replicator_equation(x, matrix)
 
 
-def tuned(solve: Solver, timed: Sample, hard: Sample, given: dict[str, Any]) -> dict[str, float]:
-    """Times `timed` at the loosest tolerance that is accurate both there and on `hard`."""
-    starts, exact = timed
+def error_of(ends: Floats, exact: Floats) -> float:
+    return float(np.abs(ends - exact).max())
+
+
+def loosest(solve: Solver, samples: list[Sample], given: dict[str, Any]) -> float | None:
+    """The loosest tolerance that is accurate on every sample. The first should be small and hard, to fail quickly."""
     for tolerance in given["tolerances"]:
-        if len(hard[0]) and np.abs(solve(hard[0], tolerance) - hard[1]).max() > given["accuracy"]:
-            continue
-        work = partial(solve, starts, tolerance)
-        seconds, ends = best_seconds(work, runs=1)
-        error = float(np.abs(ends - exact).max())
-        if error <= given["accuracy"]:
-            if seconds < LONG_ENOUGH:
-                seconds = min(seconds, best_seconds(work, runs=2)[0])
-            return {"seconds": seconds, "starts": len(starts), "tolerance": tolerance, "error": error}
-    return {"seconds": np.inf}
+        if all(error_of(solve(starts, tolerance), exact) <= given["accuracy"] for starts, exact in samples):
+            return float(tolerance)
+    return None
+
+
+def timed(method: str, solve: Solver, sample: Sample, tolerance: float) -> dict[str, Any]:
+    starts, exact = sample
+    work = partial(solve, starts, tolerance)
+    seconds, ends = best_seconds(work, runs=1)
+    if seconds < LONG_ENOUGH:
+        seconds = min(seconds, best_seconds(work, runs=2)[0])
+    return {"method": method, "seconds": seconds, "starts": len(starts), "error": error_of(ends, exact)}
+
+
+def library_timings(every: Sample, hard: Sample, given: dict[str, Any]) -> Iterator[tuple[str, dict[str, Any]]]:
+    """Each library is timed once, with the method that its cost a call makes fastest."""
+    starts, exact = every
+    equation = Equation(given)
+
+    def call_seconds(derivative: Derivative) -> float:
+        return best_seconds(partial(derivative, 0, starts[0]), runs=50)[0]
+
+    trials = []
+    for method, absolute in METHODS:
+        solve = by_scipy(equation, given["time"], method, absolute)
+        tolerance = loosest(solve, [hard, (starts[:TUNING_STARTS], exact[:TUNING_STARTS])], given)
+        if tolerance is not None:
+            equation.calls = 0
+            seconds = best_seconds(partial(solve, starts[:HARDEST_STARTS], tolerance), runs=1)[0]
+            calls = equation.calls
+            trials.append((seconds - calls * call_seconds(equation), calls, method, absolute, tolerance))
+    if not trials:
+        raise SystemExit("SciPy was not accurate enough at any tolerance.")
+    few = given["libraryStarts"]
+    for name, derivative in libraries(given):
+        each = call_seconds(derivative)
+        _, method, absolute, tolerance = min((overhead + calls * each, *rest) for overhead, calls, *rest in trials)
+        solve = by_scipy(derivative, given["time"], method, absolute)
+        yield name, timed(method, solve, (starts[:few], exact[:few]), tolerance)
 
 
 def main() -> None:
@@ -74,22 +119,15 @@ def main() -> None:
         return lambda some, tolerance: method(weights, members, some, float(given["time"]), tolerance)
 
     exact = in_logs(with_numba)(starts, 1e-13)
-    few = given["libraryStarts"]
-    # A subset must meet the same accuracy as the whole, so it is joined by the starts that magnify errors most.
     hardness = np.abs(in_logs(with_numba)(starts, 1e-6) - exact).max(axis=1)
-    hardest = np.argsort(-hardness)[: few // 10]
-    hard = (starts[hardest], exact[hardest])
-    entries = [(name, solvers, few) for name, solvers in libraries(given)]
-    entries += [("NumPy", {"DOP853": in_logs(with_numpy)}, len(starts))]
-    entries += [("numba", {"DOP853": in_logs(with_numba)}, len(starts))]
-    timings = {}
-    for name, solvers, count in entries:
-        timed = (starts[:count], exact[:count])
-        tried = {method: tuned(solve, timed, hard, given) for method, solve in solvers.items()}
-        method = min((timing["seconds"], method) for method, timing in tried.items())[1]
-        if "error" not in tried[method]:
+    hardest = np.argsort(-hardness)[:HARDEST_STARTS]
+    every, hard = (starts, exact), (starts[hardest], exact[hardest])
+    timings = dict(library_timings(every, hard, given))
+    for name, solve in [("NumPy", in_logs(with_numpy)), ("numba", in_logs(with_numba))]:
+        tolerance = loosest(solve, [hard, every], given)
+        if tolerance is None:
             raise SystemExit(f"{name} was not accurate enough at any tolerance.")
-        timings[name] = {"method": method, **tried[method]}
+        timings[name] = timed("DOP853", solve, every, tolerance)
     write_output({"exact": exact.ravel().tolist(), "timings": timings})
 
 
