@@ -100,13 +100,14 @@ def library_timings(every: Sample, hard: Sample, given: dict[str, Any]) -> Itera
             equation.calls = 0
             seconds = best_seconds(partial(solve, starts[:HARDEST_STARTS], tolerance), runs=1)[0]
             calls = equation.calls
-            trials.append((seconds - calls * call_seconds(equation), calls, method, absolute, tolerance))
+            trials.append((seconds - calls * call_seconds(equation), calls, (method, absolute, tolerance)))
     if not trials:
         raise SystemExit("SciPy was not accurate enough at any tolerance.")
     few = given["libraryStarts"]
     for name, derivative in libraries(given):
         each = call_seconds(derivative)
-        _, method, absolute, tolerance = min((overhead + calls * each, *rest) for overhead, calls, *rest in trials)
+        estimates = [overhead + calls * each for overhead, calls, _ in trials]
+        method, absolute, tolerance = trials[int(np.argmin(estimates))][2]
         solve = by_scipy(derivative, given["time"], method, absolute)
         yield name, timed(method, solve, (starts[:few], exact[:few]), tolerance)
 

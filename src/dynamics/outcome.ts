@@ -6,15 +6,15 @@ export type Ending = Pick<Evolution, "outcome" | "members" | "leaders">;
 /** A type has taken over when its share is above this and not falling. */
 export const TAKEOVER = 0.99;
 
-/** Shares this close are equal but for rounding. */
-const TIE = 1e-9;
+/** The replicator's shares hold to this, so two that are closer cannot be told apart. */
+export const ACCURACY = 1e-6;
 
 /** The types from `from` up to `to` with the largest share: one, unless they tie. */
 export function largest(shares: ArrayLike<number>, from = 0, to: number = shares.length): number[] {
   let most = 0;
   for (let type = from; type < to; type++) if (shares[type] > most) most = shares[type];
   const leaders: number[] = [];
-  for (let type = from; type < to; type++) if (shares[type] >= most - TIE) leaders.push(type);
+  for (let type = from; type < to; type++) if (shares[type] >= most - ACCURACY) leaders.push(type);
   return leaders;
 }
 

@@ -1,9 +1,9 @@
 // Where orbits end, to a known accuracy. A tolerance bounds the error of one step, and an orbit can magnify that
 // without limit, so each is followed at tighter and tighter tolerances until two runs agree.
+import { ACCURACY } from "../outcome.js";
 import { followThrough, tooFast } from "./follow.js";
 import type { Orbit } from "./system.js";
 
-export const ACCURACY = 1e-6;
 const TOLERANCES = [1e-6, 1e-8, 1e-10, 1e-12, 1e-14];
 /** For a single, unchecked run. */
 export const USUAL_TOLERANCE = TOLERANCES[1];

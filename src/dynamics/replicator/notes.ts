@@ -1,9 +1,8 @@
 // What a reader must be told beside a result.
 
 import { EigenvalueDecomposition } from "ml-matrix";
-import { joinNotes } from "../outcome.js";
+import { ACCURACY, joinNotes } from "../outcome.js";
 import { absenceNote } from "../start.js";
-import { ACCURACY } from "./ends.js";
 import { fieldOf, logsOf } from "./field.js";
 import { jacobianOf } from "./stiff.js";
 import { ABSENT, mutates, type Population, paceOf, type System } from "./system.js";

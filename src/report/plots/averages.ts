@@ -1,6 +1,8 @@
 // What the population as a whole does and earns as its shares change.
+
 import type { Trajectory } from "../../dynamics/evolution.js";
-import { dot, landscapeOf } from "../../dynamics/structure/landscape.js";
+import { landscapeOf } from "../../dynamics/structure/landscape.js";
+import { dot } from "../../math/sums.js";
 import { isBimatrix, type Payoffs, type PayoffTable, rowsOf } from "../../table/table.js";
 import { POPULATION_NAMES } from "../population.js";
 import { decimal, percent } from "../words/numbers.js";

@@ -78,6 +78,17 @@ describe("leaders", () => {
     expect(evolveGame(hawkAndTwoDoves(1.25), { start })).toMatchObject({ outcome: "neutral", leaders: [1, 2] });
   });
 
+  test("the error of integration picks no leader in a mix of equal shares", () => {
+    // The middle two earn 2 against each other and 1 against their own kind, so they end at a half each.
+    const table = [
+      [1, 2, 0, 1],
+      [0, 1, 2, 1],
+      [0, 2, 1, 2],
+      [2, 2, 0, 0],
+    ];
+    expect(evolveGame(table)).toMatchObject({ outcome: "coexistence", leaders: [1, 2] });
+  });
+
   test("a mix has its largest type, or those that are level", () => {
     expect(evolveGame(HAWK_DOVE, { start: [1, 9] }).leaders).toEqual([0, 1]);
     expect(evolveGame(HAWK_DOVE, { assortment: 0.1 }).leaders).toEqual([1]);
