@@ -53,7 +53,17 @@ export const studyShape = {
     .describe("How trajectories are thinned and kept."),
 };
 
-export const scenarioShape = { ...studyShape, ...settingShape, ...designShape };
+const typeFile = z.strictObject({
+  file: z.string().describe("A YAML list of type entries, to stand in this one's place."),
+});
+
+/** A whole scenario as it is written, before files of types are read in. */
+export const scenarioShape = {
+  ...studyShape,
+  ...settingShape,
+  ...designShape,
+  types: z.array(z.union([settingShape.types.element, typeFile])).describe(settingShape.types.description ?? ""),
+};
 
 export type SectionName = keyof typeof settingShape;
 export type Sections = { [Name in SectionName]: z.infer<(typeof settingShape)[Name]> };
