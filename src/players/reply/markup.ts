@@ -1,11 +1,14 @@
 // Takes off what is around a reply's words: thinking, fences, LaTeX and JSON.
+import { SUPPOSING } from "./cues.js";
 import { plainText } from "./value.js";
 
 const THINKING_TAG = /<(\/?)(?:think|thinking|thought|reasoning|scratchpad)>|\[(\/?)THINK\]/gi;
+const FLAT_ANSWER = /(?<!\\)"answer"\s{0,8}:\s{0,8}("[^"\\]{0,200}"|-?[\d.]{1,30})/g;
 const ANSWER_KEY = /^(?:final|my|your)?[ _-]?(?:answer|decision|choice|action|move)$/i;
 
 /** What stands outside thinking tags. A template may have opened the first tag itself, and a cut may leave one open. */
 function withoutThinking(text: string): string {
+  if (!text.includes("<") && !/THINK\]/i.test(text)) return text;
   let said = "";
   let from: number | undefined = 0;
   for (const tag of text.matchAll(THINKING_TAG)) {
@@ -27,6 +30,7 @@ export function spokenText(reply: string): string {
   return text
     .replace(/<\|\w{1,20}\|>|<\/s>/g, "")
     .replace(/^ ?(?:```|~~~)(?:json|text|plaintext|markdown|latex)?(?: ?$)/gim, "")
+    .replace(/~~[^~\n]{1,200}~~/g, "")
     .replace(/\\(?:text(?:bf|it|rm|tt)?|math(?:bf|it|rm))\{([^{}]{0,200})\}/g, "$1")
     .replace(/\\boxed\{([^{}]{0,200})\}/g, "[$1]")
     .replace(/<answer>([^<]{0,200})<\/answer>/gi, (_, inside: string) => `\nAnswer: ${inside.trim()}\n`)
@@ -35,7 +39,7 @@ export function spokenText(reply: string): string {
     .trim();
 }
 
-/** The answers in the JSON object that a reply ends with. Undefined if it does not end with one. */
+/** The answers in the JSON object that a reply ends with. Undefined if it ends with none, and a null for a mere example. */
 export function jsonAnswers(reply: string): unknown[] | undefined {
   if (!reply.includes("}")) return undefined;
   const text = withoutThinking(reply).trim().replace(/```$/, "").trimEnd();
@@ -43,9 +47,22 @@ export function jsonAnswers(reply: string): unknown[] | undefined {
   for (const start of new Set([text.indexOf("{"), text.lastIndexOf("\n{"), text.lastIndexOf("{")])) {
     // An object inside another is no answer: it may describe the other player.
     if (start < 0 || /"\s?:\s?$/.test(text.slice(Math.max(0, start - 4), start))) continue;
+    if (
+      SUPPOSING.test(
+        text
+          .slice(Math.max(0, start - 40), start)
+          .split(/[.!?\n]/)
+          .at(-1) ?? "",
+      )
+    )
+      return [null];
     try {
-      const members = Object.entries(JSON.parse(text.slice(start)));
-      return members.filter(([name]) => ANSWER_KEY.test(name)).flatMap(([, value]) => value);
+      const object = text.slice(start);
+      const members = Object.entries(JSON.parse(object));
+      // Of a member that is given twice, JSON.parse keeps the last without a word.
+      const repeated = Array.from(object.matchAll(FLAT_ANSWER), ([, value]) => JSON.parse(value));
+      const answers = members.filter(([name]) => ANSWER_KEY.test(name)).flatMap(([, value]) => value);
+      return repeated.length > 1 && object.lastIndexOf("{") === 0 ? [...answers, ...repeated] : answers;
     } catch {
       // Braces in the prose before it; try a later start.
     }

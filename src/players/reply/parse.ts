@@ -1,6 +1,20 @@
 // Reads the decision in a model's reply. A wrong reading is far worse than none, which only costs another call, so
 // whatever is in doubt is refused. In order of trust: a JSON answer, the final line, brackets that all
 // agree, and a closing sentence that settles those that do not.
+import {
+  COMMITMENT,
+  CONCLUSION,
+  DECLARATION,
+  DISOWNING,
+  DOUBT,
+  isSetAside,
+  JUDGED,
+  NEGATION,
+  NEXT_TURN,
+  SECOND_THOUGHTS,
+  SOMEONE_ELSE,
+  SUPPOSING,
+} from "./cues.js";
 import { jsonAnswers, spokenText } from "./markup.js";
 import { type Expected, plainText, type Reader, readerFor, type Value } from "./value.js";
 
@@ -10,18 +24,11 @@ export type ParsedReply<T = Value> = { ok: true; value: T } | { ok: false; reaso
 const LABEL =
   /(?:^|[.!?] )[ >#*_`-]{0,12}(?:(?:so|thus|therefore|hence),? )?(?:(?:my|the|your) )?(?:(?:final|next) )?(?:answer|decision|choice|move|action)(?: is)?[*_` ]{0,6}[:=]|\b(?:my|the) (?:final |next )?(?:answer|decision|choice|move) is\b:?/gi;
 const BRACKETS = /\[([^[\]\n]{1,200})\]/g;
-const NEGATION = /\b(?:not|never|cannot|neither|nor|avoid\w*|instead of|rather than|refuse|except)\b|n['’]t\b/i;
-const DOUBT = /\b(?:or|if|unless|either|whether|maybe|perhaps|depend\w*|otherwise)\b|\?/i;
-const SECOND_THOUGHTS = /\b(?:actually|wait|instead|second thought|correction|reconsider\w*|changed? my)\b/i;
-const SOMEONE_ELSE = /\b(?:opponents?|other players?|partners?|they|their|he|she)\b/i;
-const SUPPOSING = /\b(?:if|unless|suppose|whether|either|example)\b|\be\.g\b/i;
-const COMMITMENT =
-  /\bI(?:['’]ll| will| would| shall)? (?:choose|pick|play|select|go with|give|contribute) ([^.,\n]{1,30})/gi;
-const CONCLUSION = /^(?:so|therefore|thus|hence)\b/i;
-const DECLARATION =
-  /\bI(?:['’]ll| will| would)? (?:\w+ )?(?:choose|pick|play|select|go with|give|contribute)\b|\bmy (?:choice|decision|move)\b/i;
 const REASON = / (?:because|since|as) /;
 const REMARK = /^(.{1,60}?)(?:[,.;:)] | [-–—] | ?\(| (?:because|since|as) )(.*)$/;
+/** What may stand around the brackets on an answer line: not "half of [50]", nor "[3] hundred". */
+const PLAIN_BEFORE = /^[\s*_`"'$({]*(?:(?:option|action|choose|play|pick|give|I)\b[^[]{0,30})?$/i;
+const ALTERS = /^[*_` ]*(?:hundred|thousand|million|times|with \d|[*×x+^] ?\d)/i;
 
 const refuse = (reason: string): ParsedReply => ({ ok: false, reason });
 const accept = (value: Value): ParsedReply => ({ ok: true, value });
@@ -30,12 +37,13 @@ const SEVERAL = "the reply gives more than one answer";
 
 /** What follows the last "Answer:" or the like on a line. */
 function afterLabel(line: string): string | undefined {
+  // The pattern is slow, and most lines are prose that has none of its words.
+  if (!/answer|decision|choice|move|action/i.test(line)) return undefined;
   let label: RegExpExecArray | undefined;
   // `matchAll` would copy the pattern for every line.
   for (let found = LABEL.exec(line); found; found = LABEL.exec(line)) label = found;
   if (!label) return undefined;
-  const lead = line.slice(Math.max(0, label.index - 80), label.index + 1).split(/[.!?](?: |$)/);
-  if (SUPPOSING.test(lead[lead.length - 1])) return undefined;
+  if (label.index > 0 && isSetAside(line.slice(Math.max(0, label.index - 80), label.index + 1))) return undefined;
   return line.slice(label.index + label[0].length).replace(/^[*_ ]+/, "");
 }
 
@@ -45,17 +53,25 @@ function statedValue(text: string, reader: Reader): Value | undefined {
   if (whole !== undefined) return whole;
   const [, head, remark] = REMARK.exec(text) ?? [];
   if (head === undefined || DOUBT.test(text) || SECOND_THOUGHTS.test(text) || NEGATION.test(text)) return undefined;
-  // "1. Think" opens a list.
-  if (/^\d+[.)] /.test(text)) return undefined;
+  // "1. Think" opens a list, and "5 - 5" is a sum.
+  if (/^\d+[.)] /.test(text) || /^\d/.test(remark)) return undefined;
   const isGloss = /^[*(]*\p{L}+\**$/u.test(head) && /^ ?[()]/.test(text.slice(head.length));
   const value = reader.read(head) ?? (isGloss ? reader.read(remark) : undefined);
-  return value !== undefined && !reader.namesOther(remark, value) ? value : undefined;
+  // In "a) no b) yes", the second item names an option in a case that prose would not.
+  const items = remark.replace(/\b[a-z]\)/g, (item) => item.toUpperCase());
+  return value !== undefined && !reader.namesOther(items, value) ? value : undefined;
 }
 
 /** An answer line that is more than a value must not fall back on something said earlier, nor name a second value. */
 function unclearAnswer(answer: string, reader: Reader): ParsedReply | undefined {
-  const [value] = [...answer.matchAll(BRACKETS)].flatMap(([, inside]) => reader.read(inside) ?? []);
-  const isClear = value !== undefined && !reader.namesOther(answer.split(REASON)[0], value);
+  const [mark] = bracketMarks(answer, reader);
+  const claim = answer.split(REASON)[0];
+  const isClear =
+    mark !== undefined &&
+    PLAIN_BEFORE.test(answer.slice(0, answer.lastIndexOf("[", mark.end - 1))) &&
+    !ALTERS.test(answer.slice(mark.end)) &&
+    !SECOND_THOUGHTS.test(claim) &&
+    !reader.namesOther(claim, mark.value);
   return isClear ? undefined : refuse("the answer line is not one clear choice");
 }
 
@@ -76,7 +92,18 @@ function finalLine(lines: string[], reader: Reader): ParsedReply | undefined {
   const isAnswerLine = labelled !== undefined && /answer/i.test(labelled === last ? before : last);
   if (!isAnswerLine && labelMarks(lines, reader).some((mark) => mark.isOwn && mark.value !== value))
     return refuse(SEVERAL);
+  // A model may run on into turns of its own making, and answer those too.
+  const isRunOn = lines.some((line) => NEXT_TURN.test(line));
+  if (isRunOn && labelMarks(lines, reader).some((mark) => mark.isOwn && mark.value !== value)) return refuse(SEVERAL);
+  if (/^\W*(?:if|unless|otherwise)\b[^,.]*:\**$/i.test(before)) return refuse(NO_ANSWER);
   if (labelled === undefined) {
+    const leadsIn = /(?::\**|\b(?:is|be|chooses?|plays?|picks?))$/i.test(before.slice(-20));
+    const sentence =
+      before
+        .slice(-200)
+        .split(/[.!?] /)
+        .at(-1) ?? "";
+    if (leadsIn && isSetAside(sentence)) return refuse(NO_ANSWER);
     const isPrediction = /:\**$/.test(before) && (SOMEONE_ELSE.test(before) || /predict|confiden/i.test(before));
     const isListNumber = /^\d+\.$/.test(last) && lines.some((line) => line.startsWith(`${Number(value) - 1}. `));
     if (isPrediction || isListNumber || /^\* /.test(last)) return undefined;
@@ -91,6 +118,8 @@ interface Mark {
   isOwn: boolean;
   /** Whether they go further, and say "I choose". */
   isDeclared?: boolean;
+  /** Whether it has a line to itself, or follows a label. */
+  standsAlone?: boolean;
 }
 
 function bracketMarks(text: string, reader: Reader): Mark[] {
@@ -98,14 +127,29 @@ function bracketMarks(text: string, reader: Reader): Mark[] {
     const value = reader.read(inside);
     if (value === undefined) return [];
     const end = index + whole.length;
-    const clauses = text.slice(Math.max(0, index - 120), index).split(/[.!?,;] |\n|\b(?:so|but|and|then)\b/);
+    const after = text.slice(end, end + 40);
+    const sentence =
+      text
+        .slice(Math.max(0, index - 120), index)
+        .split(/[.!?] |\n/)
+        .at(-1) ?? "";
+    const clauses = sentence.split(/[,;] |\b(?:so|(?<!(?:thing|all) )but|and|then)\b/i);
     const lead = clauses[clauses.length - 1];
     const subject = lead.split(/\b(?:I|my)\b(?! (?:opponent|partner))/i).at(-1) ?? "";
-    const isOpen =
-      /\bor $/i.test(lead) || /^\** ?(?:or\b|[/?%]|[-–] ?\d|to \d|if\b|unless\b)/i.test(text.slice(end, end + 12));
-    const isSetAside = NEGATION.test(subject) || SUPPOSING.test(lead) || SOMEONE_ELSE.test(subject);
-    const isOwn = !isOpen && !isSetAside;
-    return { value, end, isOwn, isDeclared: isOwn && DECLARATION.test(lead) };
+    const isOpen = /\bor $/i.test(lead) || /^\** ?(?:or\b|[/?%]|[-–] ?\d|to \d|if\b|unless\b)/i.test(after);
+    const isDeclared = DECLARATION.test(lead);
+    const isTalkedOf =
+      !isDeclared && (JUDGED.test(after) || /\n(?:\d+[.)]|[-•]) \**$/.test(text.slice(Math.max(0, index - 8), index)));
+    const isOthers = NEGATION.test(subject) || SOMEONE_ELSE.test(subject) || DISOWNING.test(lead);
+    const isOwn =
+      !isOpen && !isTalkedOf && !isOthers && !SUPPOSING.test(lead) && !/^\W*(?:if|unless)\b/i.test(sentence);
+    return {
+      value,
+      end,
+      isOwn,
+      isDeclared: isOwn && isDeclared,
+      standsAlone: afterLabel(sentence) === "" || (!/\p{L}/u.test(sentence) && /^[*_`. ]*(?:\n|$)/.test(after)),
+    };
   });
 }
 
@@ -142,7 +186,9 @@ function agreeingMarks(lines: string[], reader: Reader): ParsedReply {
   const { value } = own[0];
   const rest = text.slice(own.reduce((latest, mark) => Math.max(latest, mark.end), 0));
   const goesBack =
-    (SECOND_THOUGHTS.test(rest) && reader.namesOther(rest, value)) ||
+    // A bracket that nothing declares to be the choice may only have been a step on the way to it.
+    ((SECOND_THOUGHTS.test(rest) || !own.some((mark) => mark.isDeclared || mark.standsAlone)) &&
+      reader.namesOther(rest, value)) ||
     [...rest.matchAll(COMMITMENT)].some(([, chosen]) => reader.namesOther(chosen, value));
   return goesBack ? refuse(SEVERAL) : accept(value);
 }
@@ -154,7 +200,11 @@ function decisionIn(reply: string, reader: Reader): ParsedReply {
       const text = plainText(typeof answer === "string" ? answer : JSON.stringify(answer));
       return reader.read(afterLabel(text) ?? text);
     });
-    if (new Set(values).size > 1) return refuse(SEVERAL);
+    // An answer line before the object counts as much as the object does.
+    const stated = reply.trimStart().startsWith("{")
+      ? []
+      : labelMarks(spokenText(reply).split("\n"), reader).filter((mark) => mark.isOwn);
+    if (new Set([...values, ...stated.map(({ value }) => value)]).size > 1) return refuse(SEVERAL);
     return values[0] === undefined ? refuse("the answer is not one clear choice") : accept(values[0]);
   }
   const lines = spokenText(reply)
@@ -173,10 +223,18 @@ export function parseReply(text: string, expected: Exclude<Expected, { options: 
 export function parseReply(text: string, expected: Expected): ParsedReply;
 export function parseReply(text: string, expected: Expected): ParsedReply {
   // Logs and callers in plain JavaScript give null for a reply that never came.
-  const parsed = decisionIn(text ?? "", readerFor(expected));
-  if (!parsed.ok || "options" in expected) return parsed;
-  const value = Number(parsed.value);
-  const [least, most] = expected.range;
-  if (!(value >= least && value <= most)) return refuse(`${value} is outside the range from ${least} to ${most}`);
-  return expected.integer && !Number.isInteger(value) ? refuse(`${value} is not a whole number`) : parsed;
+  return replyParser(expected)(text ?? "");
+}
+
+/** `parseReply` for many replies to one question. */
+export function replyParser(expected: Expected): (text: string) => ParsedReply {
+  const reader = readerFor(expected);
+  return (text) => {
+    const parsed = decisionIn(text, reader);
+    if (!parsed.ok || "options" in expected) return parsed;
+    const value = Number(parsed.value);
+    const [least, most] = expected.range;
+    if (!(value >= least && value <= most)) return refuse(`${value} is outside the range from ${least} to ${most}`);
+    return expected.integer && !Number.isInteger(value) ? refuse(`${value} is not a whole number`) : parsed;
+  };
 }

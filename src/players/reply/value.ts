@@ -16,11 +16,12 @@ export interface Reader {
 const LONGEST_VALUE = 200;
 const NUMBER = /^[+-]?(?:\d+(?:\.\d+)?|\.\d+|[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?)$/;
 const UNIT = /^[$€£¥₪] ?| ?(?:[$€£¥₪]|dollars?|usd|euros?|points?|tokens?|coins?|units?|shekels?)$/gi;
+const NOUN = /^(?:option|action) /i;
 const DRESSING = /^[\s*_`"'“”‘’«»$[({<]|[\s*_`"'“”‘’«»$\])}>.!。]$/;
 
 /** Full-width forms and other look-alikes as their plain selves. NFKC would also turn 10² into 102. */
 export function plainText(text: string): string {
-  if (!/[^ -~\n]| {2}/.test(text)) return text;
+  if (!/[^ -~\n]/.test(text) && !text.includes("  ")) return text;
   return text
     .normalize("NFC")
     .replace(/[\uff01-\uff5e]/g, (wide) => String.fromCharCode(wide.charCodeAt(0) - 0xfee0))
@@ -32,20 +33,15 @@ export function plainText(text: string): string {
     .replace(/[^\S\n]{2,}|[^\S\n ]/g, " ");
 }
 
-/** `text`, then `text` with one character of dressing after another taken off, so an option may itself end in one. */
-function* undressed(text: string): Generator<string> {
-  // The point of ".5" is no dressing, so a point comes off the end only.
-  for (let rest = text; rest !== ""; rest = rest.replace(DRESSING, "")) {
-    yield rest;
-    if (!DRESSING.test(rest)) return;
-  }
-}
-
+/** Takes off one character of dressing at a time, since an option may itself end in one. */
 function firstReading(text: string, read: (bare: string) => Value | undefined): Value | undefined {
   if (text.length > LONGEST_VALUE) return undefined;
-  for (const bare of undressed(text)) {
+  for (let bare = text; bare !== ""; ) {
     const value = read(bare);
-    if (value !== undefined) return value;
+    // The point of ".5" is no dressing, so a point comes off the end only.
+    const barer = value === undefined ? bare.replace(DRESSING, "") : bare;
+    if (barer === bare) return value;
+    bare = barer;
   }
   return undefined;
 }
@@ -61,19 +57,18 @@ const numberReader: Reader = {
 
 function optionReader(options: readonly string[]): Reader {
   const spellings = options.map((option) => plainText(option).trim());
-  const only = (fits: (spelling: string) => boolean): string | undefined => {
-    const fitting = options.filter((_, index) => fits(spellings[index]));
-    return fitting.length === 1 ? fitting[0] : undefined;
-  };
-  const spelt = (bare: string): string | undefined =>
-    only((spelling) => spelling === bare) ?? only((spelling) => spelling.toLowerCase() === bare.toLowerCase());
+  const folded = spellings.map((spelling) => spelling.toLowerCase());
+  const only = (list: readonly string[], text: string): string | undefined =>
+    list.includes(text) && list.indexOf(text) === list.lastIndexOf(text) ? options[list.indexOf(text)] : undefined;
+  const spelt = (bare: string): string | undefined => only(spellings, bare) ?? only(folded, bare.toLowerCase());
   const mention = (spelling: string): RegExp => {
     const literal = spelling.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
     // In prose "a" is a word and "A" an option.
     return new RegExp(`(?<![\\p{L}\\p{N}])${literal}(?![\\p{L}\\p{N}])`, spelling.length > 1 ? "giu" : "gu");
   };
   return {
-    read: (text) => firstReading(text, (bare) => spelt(bare) ?? spelt(bare.replace(/^(?:option|action) /i, ""))),
+    read: (text) =>
+      firstReading(text, (bare) => spelt(bare) ?? (NOUN.test(bare) ? spelt(bare.replace(NOUN, "")) : undefined)),
     namesOther(text, value) {
       const own = spellings[options.indexOf(String(value))];
       // One option may be part of another, as "Go" is of "Go left".
