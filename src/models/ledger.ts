@@ -52,7 +52,7 @@ function capReached(total: Total, units: number, { maxCalls = Infinity, maxUsd =
   if (total.calls + 1 > maxCalls) return `The cap of ${maxCalls} calls is reached. Raise or drop --max-calls to go on.`;
   if (units === 0 || total.units + units <= toUnits(maxUsd)) return undefined;
   const [cap, spent, next] = [maxUsd, toUsd(total.units), toUsd(units)].map(formatUsd);
-  return `The cap of ${cap} is reached: ${spent} is spent, and the next call could cost ${next}. Raise or drop --max-usd to go on.`;
+  return `The cap of ${cap} is reached: ${spent} is spent, and the next call could cost ${next} if it ran to maxTokens. Raise or drop --max-usd to go on.`;
 }
 
 export async function openLedger(dir: string, caps: Caps): Promise<Ledger> {

@@ -91,6 +91,17 @@ test("Ollama's `done: false` is a cut reply", async () => {
   expect((await (await gatewayTo(mock.ollama)).ask()).finish).toBe("cut");
 });
 
+test("Ollama's lines are put together, unless they break off or hold an error", async () => {
+  const lines = (...pieces) => ({ body: pieces.map((piece) => `${JSON.stringify(piece)}\n`).join("") });
+  const start = [{ thinking: "hm" }, { content: "Pu" }].map((message) => ({ model: "q", message, done: false }));
+  const end = { message: { content: "ll" }, done: true, prompt_eval_count: 5, eval_count: 4 };
+  const mock = await mockServer(inTurn(lines(...start), lines(...start, { error: "oops" }), lines(...start, end)));
+  const reply = await (await gatewayTo(mock.ollama)).ask();
+  expect(reply).toMatchObject({ text: "Pull", trace: "hm", finish: "stop", tokens: { input: 5, output: 4 } });
+  expect(reply.served.model).toBe("q");
+  expect(mock.requests).toHaveLength(3);
+});
+
 test("a refusal and a content filter are refusals", async () => {
   const mock = await mockServer(inTurn({ text: null, refusal: "I won't" }, { text: "", finish: "content_filter" }));
   const { ask } = await gatewayTo(mock.openai);

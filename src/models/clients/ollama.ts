@@ -2,9 +2,9 @@
 import { type ChatRequest, type ChatResponse, type ModelResponse, Ollama } from "ollama/browser";
 import { NO_TOKENS } from "../cost.js";
 import type { Endpoint } from "../endpoint.js";
-import { Fault } from "../fault.js";
+import { errorIn, Fault } from "../fault.js";
 import { type Client, type Completion, countOrNothing, textOrNothing } from "./client.js";
-import { openWire } from "./wire.js";
+import { openWire, parseJson } from "./wire.js";
 
 /** How long a list of models is trusted, so that a model pulled in mid-run is noticed. */
 const LIST_LIFE_MS = 1000;
@@ -24,8 +24,20 @@ function completionOf(response: Partial<ChatResponse>): Completion {
   };
 }
 
+/** A simple server streams a line for each piece even when it was asked not to. The last line has the counts. */
+function joinedLines(text: string): unknown {
+  const pieces = text.trim().split(/\s*\n/).map(parseJson) as (Partial<ChatResponse> | undefined)[];
+  const last = pieces.at(-1);
+  const failed = pieces.find(errorIn);
+  if (failed) return failed;
+  if (pieces.includes(undefined)) return undefined;
+  if (!last?.done) throw new Error("the stream ended early");
+  const all = (part: "content" | "thinking"): string => pieces.map((piece) => piece?.message?.[part] ?? "").join("");
+  return { ...pieces[0], ...last, message: { content: all("content"), thinking: all("thinking") } };
+}
+
 export function createClient(endpoint: Endpoint): Client {
-  const wire = openWire(endpoint);
+  const wire = openWire(endpoint, (text) => parseJson(text) ?? joinedLines(text));
   const withSdk = <T>(signal: AbortSignal, use: (sdk: Ollama) => Promise<T>): Promise<T> =>
     wire.send(signal, (fetch) => use(new Ollama({ host: endpoint.url, fetch })));
 
@@ -36,8 +48,9 @@ export function createClient(endpoint: Endpoint): Client {
     staleAt = Infinity;
     try {
       const { models } = await withSdk(AbortSignal.timeout(LIST_DEADLINE_MS), (sdk) => sdk.list());
+      if (!Array.isArray(models)) return [];
       staleAt = performance.now() + LIST_LIFE_MS;
-      return Array.isArray(models) ? models : [];
+      return models;
     } catch (fault) {
       // A server with no such list is not asked again. Any other trouble will show in the call itself.
       if (!(fault instanceof Fault && fault.kind === "rejected")) staleAt = performance.now() + LIST_LIFE_MS;

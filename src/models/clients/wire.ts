@@ -13,7 +13,7 @@ export interface Wire {
   close(): Promise<void>;
 }
 
-function parseJson(text: string): unknown {
+export function parseJson(text: string): unknown {
   try {
     return JSON.parse(text);
   } catch {
@@ -21,7 +21,8 @@ function parseJson(text: string): unknown {
   }
 }
 
-export function openWire(endpoint: Endpoint): Wire {
+/** `parse` reads a whole body that is no event stream, and gives undefined if it makes no sense. */
+export function openWire(endpoint: Endpoint, parse: (text: string) => unknown = parseJson): Wire {
   const dispatcher = new Agent({ headersTimeout: 0, bodyTimeout: 0, maxResponseSize: LARGEST_REPLY_BYTES });
   const headers = {
     "content-type": "application/json",
@@ -38,11 +39,11 @@ export function openWire(endpoint: Endpoint): Wire {
       throw new Fault("rejected", `a redirect to ${target}, which is not followed. Put the right address in baseUrl`);
     }
     const isStream = status < 300 && /^\s*(data:|event:|:)/.test(text);
-    const json = isStream ? undefined : parseJson(text);
+    const json = isStream ? undefined : parse(text);
     const error = errorIn(json);
     if (status >= 400 || error) throw reportedFault(status, error ?? json ?? text, response.headers);
     if (!isStream && json === undefined) throw new Error(text.trim() ? "it is not JSON" : "it has no body");
-    if (!isStream) return new Response(text, { headers: { "content-type": "application/json" } });
+    if (!isStream) return Response.json(json);
     // The SDK prints any event that it cannot parse.
     return new Response(redact(text, endpoint), { headers: { "content-type": "text/event-stream" } });
   }
