@@ -3,14 +3,15 @@ import { LRUCache } from "lru-cache";
 import type { Detail, Snapshot } from "../snapshot/format.js";
 import { readPlayResult } from "../snapshot/matches.js";
 import { type Drafter, drafterOf, finishDrafts, type Recipe } from "./points.js";
+import { scenarioDataOf } from "./settings.js";
 import type { PlayResult } from "./tables.js";
 
 export function detailOf(snapshot: Snapshot): Detail {
-  const { recipe: stored, design, scenario, results, trajectories } = snapshot.manifest;
-  const { origin, leftOut, groups } = stored;
+  const { recipe: stored, results, trajectories } = snapshot.manifest;
+  const { leftOut, groups } = stored;
   const recipe: Recipe = {
     id: results.id,
-    data: { origin, keys: scenario, design },
+    data: scenarioDataOf(snapshot.manifest),
     leftOut,
     groups,
     samples: trajectories.samples,

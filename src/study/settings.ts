@@ -1,11 +1,14 @@
 // What a snapshot's points ran, read back from its manifest.
-import { type Setting, settingsOf } from "../scenario/setting.js";
+import { type ScenarioData, type Setting, settingsOf } from "../scenario/setting.js";
 import type { Snapshot } from "../snapshot/format.js";
+
+export function scenarioDataOf({ recipe, scenario, design }: Snapshot["manifest"]): ScenarioData {
+  return { origin: recipe.origin, keys: scenario, design };
+}
 
 /** The setting at each point, with all of its types, those that were left out too. */
 export function settingsIn({ manifest }: Snapshot): (index: number) => Setting {
-  const { recipe, scenario, design } = manifest;
-  return settingsOf({ origin: recipe.origin, keys: scenario, design });
+  return settingsOf(scenarioDataOf(manifest));
 }
 
 /** The setting of the first finished point that rests on each set of matches, by the set's id. */
