@@ -51,8 +51,9 @@ export async function openDatabase(dir: string, what: string, readOnly = false):
   }
 
   const get = <T>(key: string): T | undefined => {
-    const bytes = root.getBinary(key);
-    return bytes && packr.unpack(bytes);
+    // The buffer is reused by the next read. Nothing stored here is binary, so nothing unpacked points into it.
+    const bytes = root.getBinaryFast(key);
+    return bytes && packr.unpack(bytes, bytes.length);
   };
   let hasFailed = false;
   const database: Database = {

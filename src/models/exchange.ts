@@ -1,8 +1,8 @@
 // What players and the model gateway say to each other.
 
 export interface Message {
-  role: "system" | "user" | "assistant";
-  content: string;
+  readonly role: "system" | "user" | "assistant";
+  readonly content: string;
 }
 
 /** The model's native thinking: off, on, or at an effort. */

@@ -166,10 +166,14 @@ export async function openGateway(options: GatewayOptions): Promise<Gateway> {
         const config = models[name];
         const key = replyKey(config, request, at);
         const stored = (replies ?? store)?.get(key);
-        if (stored) replayed.set(config, stored.served);
-        const known = stored ?? inFlight.get(key);
-        if (known) {
-          const reply = await known;
+        if (stored) {
+          replayed.set(config, stored.served);
+          used.cached++;
+          return stored;
+        }
+        const awaited = inFlight.get(key);
+        if (awaited) {
+          const reply = await awaited;
           used.cached++;
           return reply;
         }

@@ -2,7 +2,7 @@
 import { hash } from "node:crypto";
 import { canonicalJson } from "../support/hash.js";
 import type { ModelConfig } from "./config.js";
-import type { Coordinates, ModelRequest, Thinking } from "./exchange.js";
+import type { Coordinates, Message, ModelRequest, Thinking } from "./exchange.js";
 import { type Preset, presetFor } from "./presets.js";
 
 const REPLY_TOKENS = 2048;
@@ -38,6 +38,16 @@ export function settingsOf(config: ModelConfig, use: Use): Settings {
 /** One length for all of a model's requests, since Ollama loads the model again whenever it changes. */
 export const contextTokensOf = (config: ModelConfig): number => config.contextTokens ?? CONTEXT_TOKENS;
 
+/** A player sends one system message all through a match, and it is the longest part of most requests. */
+const systemJson = new WeakMap<Message, string>();
+
+function messageJson(message: Message): string {
+  const { role, content } = message;
+  if (role !== "system") return `["${role}",${JSON.stringify(content)}]`;
+  if (!systemJson.has(message)) systemJson.set(message, JSON.stringify([role, content]));
+  return systemJson.get(message) as string;
+}
+
 /**
  * The key under which a reply is stored. It hashes what the scenario asked for and not the body that is sent, so
  * correcting a preset keeps every stored reply. Changing anything here would orphan them all.
@@ -45,11 +55,12 @@ export const contextTokensOf = (config: ModelConfig): number => config.contextTo
 export function replyKey(config: ModelConfig, request: ModelRequest, at: Coordinates): string {
   const { provider, model, revision, topP, maxTokens, extra } = config;
   const { thinking, temperature } = chosen(config, request);
-  const asked = { provider, model, revision, topP, maxTokens, extra, thinking, temperature, schema: request.schema };
-  const said = request.messages.map(({ role, content }) => [role, content]);
+  const { schema } = request;
+  // This runs for every decision that is replayed, so what is canonical as it stands is not sorted again.
+  const asked = { extra, maxTokens, model, provider, revision, schema, temperature, thinking, topP };
+  const settings = extra || schema ? canonicalJson(asked) : JSON.stringify(asked);
   const place = [at.seed, at.group, at.match, at.episode, at.round, at.phase, at.step, at.seat, at.attempt];
-  // Lists of plain values are canonical as they stand, and this runs once for every decision that is replayed.
-  return hash("sha256", `[${canonicalJson(asked)},${JSON.stringify(said)},${JSON.stringify(place)}]`);
+  return hash("sha256", `[${settings},[${request.messages.map(messageJson).join(",")}],${JSON.stringify(place)}]`);
 }
 
 /** 31 bits of the key: Ollama reads larger seeds as other ones, or as none. */

@@ -1,14 +1,10 @@
-// Every reply ever paid for, by key. Nothing is changed or expires, so the cache in front can never be stale.
-import { LRUCache } from "lru-cache";
+// Every reply ever paid for, by key. Nothing is changed or expires. LMDB reads from mapped memory, and a cache in
+// front of it made replays slower, by keeping alive replies that are never read again.
 import type { ModelConfig } from "./config.js";
 import { promptBytes } from "./cost.js";
 import { openDatabase } from "./database.js";
 import type { ModelRequest, Reply, Thinking } from "./exchange.js";
 import { settingsOf } from "./settings.js";
-
-const CACHE_CHARACTERS = 16 * 2 ** 20;
-/** Roughly what a reply takes in memory beside its text. */
-const REPLY_OVERHEAD = 400;
 
 /** What a reply answered, in just enough detail to estimate other calls from it. */
 export interface Origin {
@@ -43,18 +39,8 @@ export interface ReplyStore {
 
 export async function openStore(dir: string, readOnly = false): Promise<ReplyStore> {
   const database = await openDatabase(dir, "reply store", readOnly);
-  const recent = new LRUCache<string, Reply>({
-    maxSize: CACHE_CHARACTERS,
-    sizeCalculation: ({ text, trace = "" }) => REPLY_OVERHEAD + text.length + trace.length,
-  });
   return {
-    get(key) {
-      const cached = recent.get(key);
-      if (cached) return cached;
-      const reply = database.get<StoredReply>(`reply/${key}`)?.reply;
-      if (reply) recent.set(key, reply);
-      return reply;
-    },
+    get: (key) => database.get<StoredReply>(`reply/${key}`)?.reply,
     async add(entry) {
       const first = await database.update<StoredReply>(`reply/${entry.reply.key}`, (old) => (old ? undefined : entry));
       return (first ?? entry).reply;

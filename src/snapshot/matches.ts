@@ -10,7 +10,11 @@ import { evidencePath, matchesPath, playDir, questionsPath } from "./layout.js";
 
 const compress = promisify(brotliCompress);
 const decompress = promisify(brotliDecompress);
-const QUICK = { params: { [constants.BROTLI_PARAM_QUALITY]: 2, [constants.BROTLI_PARAM_LGWIN]: 24 } };
+// With the default buffer for output, compression would stop every 16 KB to wait for a main thread that is busy.
+const QUICK = {
+  chunkSize: 2 ** 20,
+  params: { [constants.BROTLI_PARAM_QUALITY]: 2, [constants.BROTLI_PARAM_LGWIN]: 24 },
+};
 
 /** A chunk is closed once it holds about this many rounds and calls. */
 const CHUNK_WEIGHT = 4_000;
@@ -20,8 +24,8 @@ function seatingOf(seats: readonly (string | null)[]): string {
 }
 
 async function writeCompressed(dir: string, path: string, head: unknown, body: unknown): Promise<void> {
-  await mkdir(dir, { recursive: true }).catch((error) => Promise.reject(diskError(error, dir)));
   const compressed = await compress(pack(body), QUICK);
+  await mkdir(dir, { recursive: true }).catch((error) => Promise.reject(diskError(error, dir)));
   await writeAtomically(path, encodeChunk(pack(head), compressed));
 }
 
@@ -33,15 +37,23 @@ async function readCompressed<T>(path: string): Promise<T | undefined> {
 export interface MatchWriter {
   add(record: MatchRecord): Promise<void>;
   finish(): Promise<Pick<PlayInfo, "matches" | "chunks">>;
+  /** Waits until nothing is being written, so that no write outlives a play that failed. */
+  idle(): Promise<void>;
 }
 
+/** A chunk is compressed and written while the next one fills. */
 export function matchWriter(dir: string, play: string): MatchWriter {
   let pending: MatchRecord[] = [];
   let weight = 0;
+  let writing: Promise<void> = Promise.resolve();
+  const idle = (): Promise<void> => writing.catch(() => undefined);
   const written = { matches: 0, chunks: 0 };
   const flush = async (): Promise<void> => {
     const seatings = [...new Set(pending.map((record) => seatingOf(record.seats)))];
-    await writeCompressed(playDir(dir, play), matchesPath(dir, play, written.chunks), seatings, pending);
+    await writing;
+    writing = writeCompressed(playDir(dir, play), matchesPath(dir, play, written.chunks), seatings, pending);
+    // Its failure is thrown by the next flush, or by `finish`.
+    void idle();
     written.matches += pending.length;
     written.chunks++;
     pending = [];
@@ -55,8 +67,10 @@ export function matchWriter(dir: string, play: string): MatchWriter {
     },
     async finish() {
       if (pending.length > 0) await flush();
+      await writing;
       return written;
     },
+    idle,
   };
 }
 

@@ -2,6 +2,8 @@
 import { createMeasurer, measureWeights } from "../analysis/measures.js";
 import { nextBatch } from "../evidence/adaptive.js";
 import { createCollector } from "../evidence/evidence.js";
+import { NO_TOKENS } from "../models/cost.js";
+import type { Tokens } from "../models/exchange.js";
 import type { Gateway } from "../models/gateway.js";
 import type { Call, MatchRecord } from "../play/record.js";
 import type { PlayInfo } from "../snapshot/format.js";
@@ -40,18 +42,18 @@ export interface Performance {
 /** Matches under way for each call that a model may have in flight: enough that a slow match holds nothing up. */
 const MATCHES_PER_CALL = 4;
 const FEWEST_UNDER_WAY = 64;
+const TOKEN_KINDS = Object.keys(NO_TOKENS) as (keyof Tokens)[];
 
 function playResultOf(id: string, content: Pick<PlayResult, "evidence" | "measures">): PlayResult {
   return { id, digest: hashOf([id, content]), ...content };
 }
 
 function tally(replies: PlayInfo["replies"], name: string, { reply, problem }: Call): void {
-  const tokens = { input: 0, cachedInput: 0, output: 0, thinking: 0 };
-  if (!Object.hasOwn(replies, name)) replies[name] = { calls: 0, invalid: 0, tokens };
+  if (!Object.hasOwn(replies, name)) replies[name] = { calls: 0, invalid: 0, tokens: { ...NO_TOKENS } };
   const sums = replies[name];
   sums.calls++;
   if (problem !== undefined) sums.invalid++;
-  for (const kind of Object.keys(tokens) as (keyof typeof tokens)[]) sums.tokens[kind] += reply.tokens[kind];
+  for (const kind of TOKEN_KINDS) sums.tokens[kind] += reply.tokens[kind];
 }
 
 export async function performGame(plan: PlayPlan, whole: GameSetting, stage: Stage): Promise<Performance> {
@@ -70,19 +72,27 @@ export async function performGame(plan: PlayPlan, whole: GameSetting, stage: Sta
   const playOne = async (job: PlannedJob): Promise<[PlannedJob, MatchRecord]> => {
     await stage.breathe();
     const gauge = stage.meter.start(setup, job);
-    const record = await playJob(setup, job, (...question) => ask(...question).finally(gauge.reply));
+    const record = await playJob(setup, job, async (model, request, at) => {
+      const reply = await ask(model, request, at);
+      gauge.reply();
+      return reply;
+    });
     gauge.finish();
     return [job, record];
   };
   const playAll = async (jobs: Iterable<PlannedJob>): Promise<void> => {
-    for await (const [job, record] of inOrder(jobs, width, playOne)) {
-      if (job.scored) collector?.add(record);
-      if (job.measured) measurer?.add(record);
-      for (const call of record.calls) {
-        tally(replies, record.seats[call.seat] as string, call);
-        if (call.problem !== undefined) stage.invalid.add(call.reply.key);
+    try {
+      for await (const [job, record] of inOrder(jobs, width, playOne, { asNeeded: true })) {
+        if (job.scored) collector?.add(record);
+        if (job.measured) measurer?.add(record);
+        for (const call of record.calls) {
+          tally(replies, record.seats[call.seat] as string, call);
+          if (call.problem !== undefined) stage.invalid.add(call.reply.key);
+        }
+        await writer.add(record);
       }
-      await writer.add(record);
+    } finally {
+      await writer.idle();
     }
   };
 

@@ -4,7 +4,7 @@ import type { Reply } from "../../models/exchange.js";
 import type { Voice } from "../prompt/voice.js";
 import type { ReasoningMode } from "../reasoning.js";
 import { spokenText } from "../reply/markup.js";
-import { type Expected, type ParsedReply, parseReply } from "../reply/parse.js";
+import { type Expected, type ParsedReply, parseReply, replyParser } from "../reply/parse.js";
 
 export interface Form<T = Action> {
   /** The sentence that asks for it. */
@@ -70,7 +70,7 @@ export function answerForm(voice: Voice, expected: Expected, { writes, steps, st
   const { say } = voice;
   const answer = "options" in expected ? expected.options[0] : expected === ANY_NUMBER ? 0 : expected.range[1];
   const facts = { expected: described(voice, expected, structured), steps };
-  const read = (text: string): ParsedReply => parseReply(text, expected);
+  const read = replyParser(expected);
   const json = (template: string, before: Record<string, unknown>, example: object): Form => ({
     instruction: say(template, facts),
     schema: structured ? objectSchema({ ...before, answer: answerSchema(expected) }) : undefined,

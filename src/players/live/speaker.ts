@@ -49,16 +49,41 @@ export interface Speaker {
   note(at: Moment, context: Context): Promise<string | undefined>;
 }
 
-export function createSpeaker({ setup, game, type, seat, group, opponents, match, presentation, ask }: Seat): Speaker {
+/** How the game is put to a seat. */
+interface Address {
+  voice: Voice;
+  briefing: Briefing;
+  system: Message;
+}
+
+/** A study has few of them, and in a short match making one costs more than all the rest of a replay. */
+const addresses = new WeakMap<PlaySetup, Map<string, Address>>();
+
+function addressOf({ setup, game, type, seat, opponents, presentation }: Seat): Address {
+  const known = addresses.get(setup) ?? new Map<string, Address>();
+  addresses.set(setup, known);
+  const id = JSON.stringify([type.framing, seat, presentation.record, setup.prompt.reveal && opponents]);
+  let address = known.get(id);
+  if (!address) {
+    const voice = voiceOf(game, phrasebookOf(game, setup.prompt, type.framing), presentation, seat);
+    const briefing = briefingOf(setup, voice, opponents);
+    address = { voice, briefing, system: { role: "system", content: briefing.system } };
+    known.set(id, address);
+  }
+  return address;
+}
+
+export function createSpeaker(place: Seat): Speaker {
+  const { setup, type, seat, group, match, ask } = place;
   const { prompt, seed } = setup;
-  const voice = voiceOf(game, phrasebookOf(game, prompt, type.framing), presentation, seat);
-  const briefing = briefingOf(setup, voice, opponents);
-  const system: Message = { role: "system", content: briefing.system };
+  const { voice, briefing, system } = addressOf(place);
   const { structured } = setup.models[type.model];
   const { writes, reviewed } = REASONING[type.reasoning];
   const steps = type.steps ?? DEFAULT_STEPS;
-  const settings = { temperature: type.temperature ?? prompt.temperature, thinking: type.thinking };
+  const { thinking, temperature = prompt.temperature } = type;
+  const approach = voice.say(type.reasoning, { steps });
   const calls: Call[] = [];
+  const forms = new Map<Decision | Expected, Form>();
 
   async function obtain<T>(
     form: Form<T>,
@@ -66,9 +91,9 @@ export function createSpeaker({ setup, game, type, seat, group, opponents, match
     moment: Moment,
     step: number,
   ): Promise<{ value: T; call: Call } | undefined> {
-    const { episode, round, phase } = moment;
+    const { purpose, episode, round, phase } = moment;
     const { schema, example } = form;
-    const style = moment.purpose === "reflection" ? "note" : type.reasoning;
+    const style = purpose === "reflection" ? "note" : type.reasoning;
     for (let attempt = 0; attempt < prompt.attempts; attempt++) {
       const messages = [system, ...turns];
       if (attempt > 0) {
@@ -77,8 +102,8 @@ export function createSpeaker({ setup, game, type, seat, group, opponents, match
         messages.push({ role: "user", content: paragraphs(content, voice.say("retry")) });
       }
       const at: Coordinates = { seed, group, match, episode, round, phase, step, seat, attempt };
-      const reply = await ask(type.model, { messages, ...settings, schema, example, style }, at);
-      const call: Call = { ...moment, step, seat, attempt, messages, reply };
+      const reply = await ask(type.model, { messages, temperature, thinking, schema, example, style }, at);
+      const call: Call = { purpose, episode, round, phase, step, seat, attempt, messages, reply };
       calls.push(call);
       const read = readReply(form, reply);
       if (read.ok) return { value: read.value, call };
@@ -93,13 +118,12 @@ export function createSpeaker({ setup, game, type, seat, group, opponents, match
     if (wanted.kind === "number")
       return answerForm(voice, { range: [wanted.min, wanted.max], integer: wanted.integer }, style);
     const form = answerForm(voice, { options: voice.options(wanted) }, style);
-    return {
-      ...form,
-      read(text) {
-        const read = form.read(text);
-        return read.ok ? { ok: true, value: voice.actionOf(wanted, String(read.value)) } : read;
-      },
+    const { instruction, schema, example } = form;
+    const read: Form["read"] = (text) => {
+      const label = form.read(text);
+      return label.ok ? { ok: true, value: voice.actionOf(wanted, String(label.value)) } : label;
     };
+    return { instruction, schema, example, read };
   }
 
   return {
@@ -107,12 +131,13 @@ export function createSpeaker({ setup, game, type, seat, group, opponents, match
     briefing,
     calls,
     async answer(question, wanted, at, context) {
-      const form = formOf(wanted);
-      const request = paragraphs(question, voice.say(type.reasoning, { steps }), form.instruction);
+      const form = forms.get(wanted) ?? formOf(wanted);
+      forms.set(wanted, form);
+      const request = paragraphs(question, approach, form.instruction);
       const opening = context(request);
       const replies: Message[] = [];
       for (let step = 0; ; step++) {
-        const obtained = await obtain(form, [...opening, ...replies], at, step);
+        const obtained = await obtain(form, opening.concat(replies), at, step);
         if (!obtained) return undefined;
         const { value: action, call } = obtained;
         call.action = action;

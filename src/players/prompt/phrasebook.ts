@@ -12,17 +12,38 @@ export type Phrasebook = Readonly<Record<string, string>>;
 /** A name in braces. Doubled braces stand for themselves, and other text in braces, such as JSON, is left alone. */
 const PLACEHOLDER = /\{\{(\s*[\p{L}\p{N}_.-]+\s*)\}\}|\{\s*([\p{L}\p{N}_.-]+)\s*\}/gu;
 
-export function fill(template: string, facts: Facts): string {
-  return template.replace(PLACEHOLDER, (_, literal: string | undefined, name: string) => {
-    if (literal !== undefined) return `{${literal}}`;
-    const value = facts[name];
-    if (value === undefined) throw new Error(`Nothing fills {${name}} in the template "${template}".`);
-    return typeof value === "number" ? numeral(value) : value;
-  });
+/** A template as its placeholders, and the text before, between and after them. */
+interface Pieces {
+  names: string[];
+  texts: string[];
 }
 
-function placeholdersOf(template: string): string[] {
-  return Array.from(template.matchAll(PLACEHOLDER), (match) => match[2]).filter((name) => name !== undefined);
+/** Templates are few, and several are filled for every decision, so each is taken apart once. */
+const takenApart = new Map<string, Pieces>();
+
+function piecesOf(template: string): Pieces {
+  const known = takenApart.get(template);
+  if (known) return known;
+  const [first, ...rest]: (string | undefined)[] = template.split(PLACEHOLDER);
+  const pieces: Pieces = { names: [], texts: [first ?? ""] };
+  for (let at = 0; at < rest.length; at += 3) {
+    const [literal, name, after = ""] = rest.slice(at, at + 3);
+    if (name === undefined) pieces.texts[pieces.names.length] += `{${literal}}${after}`;
+    else pieces.texts[pieces.names.push(name)] = after;
+  }
+  takenApart.set(template, pieces);
+  return pieces;
+}
+
+export function fill(template: string, factOf: (name: string) => Facts[string] | undefined): string {
+  const { names, texts } = piecesOf(template);
+  let text = texts[0];
+  for (let at = 0; at < names.length; at++) {
+    const value = factOf(names[at]);
+    if (value === undefined) throw new Error(`Nothing fills {${names[at]}} in the template "${template}".`);
+    text += (typeof value === "number" ? numeral(value) : value) + texts[at + 1];
+  }
+  return text;
 }
 
 function builtIn(game: Game): Phrasebook {
@@ -61,8 +82,8 @@ export function checkTemplates(game: Game, prompt: PromptSpec): void {
     if (!Object.hasOwn(phrases, name)) {
       throw new InputError(`${game.kind} has no template "${name}". ${suggest(name, Object.keys(phrases))}`, key);
     }
-    const known = [...new Set([...placeholdersOf(phrases[name]), ...(FURTHER[name] ?? []), ...common])];
-    const unknown = placeholdersOf(template).find((placeholder) => !known.includes(placeholder));
+    const known = [...new Set([...piecesOf(phrases[name]).names, ...(FURTHER[name] ?? []), ...common])];
+    const unknown = piecesOf(template).names.find((placeholder) => !known.includes(placeholder));
     if (unknown === undefined) return;
     const list = known.map((placeholder) => `{${placeholder}}`).join(", ");
     throw new InputError(`Unknown placeholder {${unknown}}. This template can use ${list}.`, key);

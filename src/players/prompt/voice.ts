@@ -22,26 +22,42 @@ export interface Voice {
   account(record: RoundRecord, round: number, feedback: boolean): string;
 }
 
-/** The parts that are not empty, a blank line apart. */
-export function paragraphs(...parts: readonly string[]): string {
-  return parts.filter((part) => part !== "").join("\n\n");
+function joined(parts: readonly string[], gap: string): string {
+  let text = "";
+  for (const part of parts) if (part !== "") text = text === "" ? part : text + gap + part;
+  return text;
 }
 
-export function sentences(...parts: readonly string[]): string {
-  return parts.filter((part) => part !== "").join(" ");
-}
+/** The parts that are not empty, a blank line apart. */
+export const paragraphs = (...parts: readonly string[]): string => joined(parts, "\n\n");
+
+export const sentences = (...parts: readonly string[]): string => joined(parts, " ");
+
+/** An action may be called "constructor", which every object inherits. */
+const factIn = (facts: Facts | undefined, key: string): Facts[string] | undefined =>
+  facts && Object.hasOwn(facts, key) ? facts[key] : undefined;
 
 const titled = (prefix: string, name: string): string => prefix + name[0].toUpperCase() + name.slice(1);
 
 export function voiceOf(game: Game, book: Phrasebook, { label, shown }: Presentation, seat: number): Voice {
   const { wording, players } = game;
   const choices = choicesOf(game);
-  const labels = Object.fromEntries(choices.flat().map((action) => [action, label(action)]));
+  const common: Facts = Object.fromEntries([
+    ...choices.flat().map((action) => [action, label(action)]),
+    ["players", players],
+  ]);
+  const factsByRound: Facts[] = [];
 
-  function say(name: string, facts: Facts = {}, round = 0): string {
-    return fill(book[name] ?? "", { ...labels, players, ...wording.facts(seat, round), ...facts });
+  // Facts are looked up where they lie. Merging them for every sentence took half the time of a replay.
+  function say(name: string, facts?: Facts, round = 0): string {
+    return fill(book[name] ?? "", (key) => factIn(facts, key) ?? factIn(gameFacts(round), key) ?? common[key]);
   }
-  const list = (items: readonly string[]): string => items.join(say("separator"));
+  function gameFacts(round: number): Facts {
+    factsByRound[round] ??= wording.facts(seat, round);
+    return factsByRound[round];
+  }
+  const separator = say("separator");
+  const list = (items: readonly string[]): string => items.join(separator);
   const either = (items: readonly string[]): string =>
     say("or", { list: list(items.slice(0, -1)), last: items.at(-1) ?? "" });
   const named = (actions: readonly (Action | null)[]): string =>
@@ -67,7 +83,7 @@ export function voiceOf(game: Game, book: Phrasebook, { label, shown }: Presenta
       .join("\n");
   }
 
-  const reported = (moves: Moves): Facts => ({ ...movesIn(moves), ...wording.report?.(moves, seat, label) });
+  const reported = (moves: Moves): Facts => Object.assign(movesIn(moves), wording.report?.(moves, seat, label));
 
   return {
     say,
@@ -83,7 +99,7 @@ export function voiceOf(game: Game, book: Phrasebook, { label, shown }: Presenta
     },
     question({ decision, earlier, round }) {
       const offered = decision.kind === "choice" ? either(shown(decision.actions).map(label)) : "";
-      return say(titled("ask", decision.name), { ...movesIn(earlier), choices: offered }, round);
+      return say(titled("ask", decision.name), Object.assign(movesIn(earlier), { choices: offered }), round);
     },
     supposed: (moves, round) => say("supposed" in book ? "supposed" : "moves", reported(moves), round),
     account({ actions, payoffs }, round, feedback) {
@@ -91,7 +107,10 @@ export function voiceOf(game: Game, book: Phrasebook, { label, shown }: Presenta
         const own = named(actions.map((played) => played[seat]));
         return own === "" ? say("noMove") : say("ownMove", { own }, round);
       }
-      const facts = { ...reported(actions), ownPoints: payoffs[seat], otherPoints: list(others(payoffs).map(numeral)) };
+      const facts = Object.assign(reported(actions), {
+        ownPoints: payoffs[seat],
+        otherPoints: list(others(payoffs).map(numeral)),
+      });
       return sentences(say("moves", facts, round), say("result", facts, round));
     },
   };
