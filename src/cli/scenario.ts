@@ -18,5 +18,11 @@ export function loadEnv(scenario: string): void {
 /** The values of `--set`, by key. */
 export async function overridesOf(flags: readonly string[] = []): Promise<Record<string, unknown>> {
   const { parseOverride } = await import("../scenario/source.js");
-  return Object.fromEntries(flags.map(parseOverride));
+  const overrides = new Map<string, unknown>();
+  for (const [key, value] of flags.map(parseOverride)) {
+    // They apply in order, so a key that is set twice takes the later place.
+    overrides.delete(key);
+    overrides.set(key, value);
+  }
+  return Object.fromEntries(overrides);
 }

@@ -44,6 +44,19 @@ export function pathOf(key: string, root: unknown, at?: KeyPath): KeyPath {
   return path;
 }
 
+/** Refuses a key inside a number. Some numbers are short for a map, as `episodes: 3` is, and would be lost unseen. */
+export function requireRoom(path: KeyPath, root: unknown, at?: KeyPath): void {
+  for (let depth = 1; depth < path.length; depth++) {
+    const above = path.slice(0, depth);
+    const value = valueAt(root, above);
+    if (typeof value !== "number") continue;
+    throw new InputError(
+      `${keyText(above)} is the number ${value}, which ${keyText(path)} would replace. If it takes keys, write it as a map.`,
+      at,
+    );
+  }
+}
+
 /** A map's keys, or the name of each entry of a list ("" where it has none). */
 function namesIn(node: unknown): string[] {
   if (Array.isArray(node)) return node.map((entry) => String(child(entry, "name") ?? ""));

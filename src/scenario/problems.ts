@@ -2,7 +2,7 @@
 import type { z } from "zod";
 import { InputError, type KeyPath } from "../support/errors.js";
 import { suggest } from "../support/suggest.js";
-import { isMap, valueAt } from "./keys.js";
+import { isMap, valueAt, withValue } from "./keys.js";
 import { keysAt } from "./known-keys.js";
 
 type Issue = z.core.$ZodIssue;
@@ -20,13 +20,28 @@ export function parseAt<T>(schema: z.ZodType<T>, value: unknown, at: KeyPath): T
   if (result.success) return result.data;
   const problems = result.error.issues.flatMap(narrowed).flatMap((issue) => {
     const path = issue.path as KeyPath;
-    if (issue.code !== "unrecognized_keys") {
-      return [new InputError(sentence(issue, valueAt(value, path)), [...at, ...path])];
-    }
     const known = keysAt(schema, value, path);
-    return issue.keys.map((key) => new InputError(`unknown key. ${suggest(key, known)}`, [...at, ...path, key]));
+    if (issue.code !== "unrecognized_keys") {
+      return [new InputError(sentence(issue, valueAt(value, path)) + keysHint(issue, known), [...at, ...path])];
+    }
+    // With the map taken away, nothing picks among the kinds that it may be.
+    const ofAnyKind = keysAt(schema, withValue(value, path, undefined), path);
+    return issue.keys.map((key) => {
+      const message = ofAnyKind.includes(key)
+        ? `unknown key here: it goes with another kind. This kind takes ${known.join(", ")}.`
+        : `unknown key. ${suggest(key, known)}`;
+      return new InputError(message, [...at, ...path, key]);
+    });
   });
   throw new Problems(problems);
+}
+
+const SHOWN_KEYS = 8;
+
+/** What a map should have held, where something else stands in its place. */
+function keysHint(issue: Issue, known: readonly string[]): string {
+  if (issue.code !== "invalid_type" || issue.expected !== "object" || known.length === 0) return "";
+  return ` Its keys ${known.length > SHOWN_KEYS ? "include" : "are"} ${known.slice(0, SHOWN_KEYS).join(", ")}.`;
 }
 
 function isMismatch(issue: Issue): boolean {

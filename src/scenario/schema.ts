@@ -9,8 +9,10 @@ import { logSchema } from "../evidence/logs/log.js";
 import { label, numeric, whole } from "../input/fields.js";
 import { modelSchema } from "../models/config.js";
 import { setupShape } from "../players/setup.js";
-import { InputError } from "../support/errors.js";
+import { InputError, type KeyPath } from "../support/errors.js";
+import { nearest, suggest } from "../support/suggest.js";
 import { designShape } from "./design.js";
+import { keysAt } from "./known-keys.js";
 import type { Keys } from "./source.js";
 
 /** The keys that may differ from point to point. */
@@ -88,4 +90,21 @@ export function originOf(keys: Keys): Origin {
   const rule = "Payoffs come from exactly one of `game` with `types`, `table` and `log`.";
   if (given.length === 0) throw new InputError(`there are no payoffs. ${rule}`, keys.types ? ["types"] : []);
   throw new InputError(`cannot stand beside ${given[0]}. ${rule}`, [given[1]]);
+}
+
+/** Refuses a top-level key that `shape` lacks. */
+export function requireKnown(name: string, shape: object, at: KeyPath): void {
+  const known = Object.keys(shape);
+  if (known.includes(name)) return;
+  const homes = Object.entries(settingShape).filter(([, schema]) => keysAt(schema, undefined, []).includes(name));
+  const isMisplaced = homes.length > 0 && nearest(name, known) === undefined;
+  const cure = isMisplaced
+    ? `Did you mean ${homes.map(([section]) => `"${section}.${name}"`).join(" or ")}?`
+    : suggest(name, known);
+  throw new InputError(`unknown key. ${cure}`, at);
+}
+
+export function requireUsed(name: string, origin: Origin, at: KeyPath): void {
+  if (!(name in settingShape) || SECTIONS[origin].includes(name as SectionName)) return;
+  throw new InputError(`has no effect when payoffs come from \`${origin}\`. Remove it.`, at);
 }

@@ -1,12 +1,15 @@
 // A scenario as the user gave it, and the way back from any key to its file and line.
+import { existsSync } from "node:fs";
 import { basename, dirname, extname, resolve } from "node:path";
-import { resolvePath, shownPath } from "../input/paths.js";
+import { inlineTable, tableSchema } from "../evidence/given.js";
+import { missingFile, resolvePath, shownPath } from "../input/paths.js";
 import { readTextFile } from "../input/text.js";
 import { readYaml } from "../input/yaml.js";
 import { InputError, type KeyPath } from "../support/errors.js";
 import { LIMITS } from "../support/limits.js";
 import { isRange } from "./design.js";
-import { isMap, isUnder, keyText, pathOf, withValue } from "./keys.js";
+import { isMap, isUnder, keyText, pathOf, requireRoom, valueAt, withValue } from "./keys.js";
+import { parseAt } from "./problems.js";
 
 export type Keys = Record<string, unknown>;
 
@@ -54,10 +57,18 @@ function unswept(sweep: Keys, fixed: KeyPath, keys: Keys, prefix = ""): Keys {
   return Object.fromEntries(
     Object.entries(sweep).flatMap(([name, value]) => {
       const key = prefix + name;
-      if (!isMap(value) || isRange(value))
-        return isUnder(pathOf(key, keys, ["sweep", key]), fixed) ? [] : [[name, value]];
-      const inner = unswept(value, fixed, keys, `${key}.`);
-      return Object.keys(inner).length > 0 ? [[name, inner]] : [];
+      if (isMap(value) && !isRange(value)) {
+        const inner = unswept(value, fixed, keys, `${key}.`);
+        return Object.keys(inner).length > 0 ? [[name, inner]] : [];
+      }
+      if (value === undefined) return [];
+      const swept = pathOf(key, keys, ["sweep", key]);
+      if (isUnder(swept, fixed)) return [];
+      if (!isUnder(fixed, swept)) return [[name, value]];
+      throw new InputError(
+        `--set ${keyText(fixed)} would have no effect, since the sweep replaces all of ${key}. ` +
+          `Set ${key} whole, or add --set 'sweep.${keyText(fixed)}=[VALUE]'.`,
+      );
     }),
   );
 }
@@ -67,12 +78,20 @@ export function withOverrides(source: Source, overrides: Iterable<readonly [stri
   let { keys, place } = source;
   for (const [key, value] of overrides) {
     const path = pathOf(key, keys);
+    requireRoom(path, keys);
+    if (isMap(keys.sweep) && path[0] !== "sweep") keys = { ...keys, sweep: unswept(keys.sweep, path, keys) };
     keys = withValue(keys, path, value ?? undefined) as Keys;
-    if (isMap(keys.sweep) && path[0] !== "sweep") keys.sweep = unswept(keys.sweep, path, keys);
     const before = place;
     place = (at) => (isUnder(at, path) || (at.length > 1 && isUnder(path, at)) ? `--set ${keyText(at)}` : before(at));
   }
   return { ...source, keys: withoutUndefined(keys), place };
+}
+
+/** The path of a file that a scenario names at `key`. It must be there. */
+function namedFile(file: string, baseDir: string, key: KeyPath): string {
+  const path = resolvePath(file, baseDir);
+  if (!existsSync(path)) throw new InputError(missingFile(path), key);
+  return path;
 }
 
 /** Plain JSON, which also keeps later changes to the caller's object out of the run. */
@@ -94,7 +113,7 @@ export function withTypeFiles(source: Source): Source {
     if (!isMap(entry) || typeof entry.file !== "string" || Object.keys(entry).length > 1) {
       return [{ entry, place: (rest: KeyPath) => source.place(["types", index, ...rest]) }];
     }
-    const { value, place } = documentOf(resolvePath(entry.file, source.baseDir));
+    const { value, place } = documentOf(namedFile(entry.file, source.baseDir, ["types", index, "file"]));
     if (!Array.isArray(value)) throw new InputError(`${place([])}: a file of types must be a list of type entries.`);
     return value.map((inner: unknown, i) => ({ entry: inner, place: (rest: KeyPath) => place([i, ...rest]) }));
   });
@@ -103,4 +122,21 @@ export function withTypeFiles(source: Source): Source {
     keys: { ...source.keys, types: entries.map(({ entry }) => entry) },
     place: (key) => (key[0] === "types" && entries[Number(key[1])]?.place(key.slice(2))) || source.place(key),
   };
+}
+
+function withTableFile(table: unknown, baseDir: string, at: KeyPath): unknown {
+  if (valueAt(table, ["file"]) === undefined) return table;
+  const spec = parseAt(tableSchema, table, at);
+  for (const key of ["file", "columnFile"] as const) if (spec[key]) namedFile(spec[key], baseDir, [...at, key]);
+  return inlineTable(spec, baseDir);
+}
+
+/** Reads in the files of the table, and of each swept one, so that an edit to any of them is an edit to the scenario. */
+export function withTableFiles(keys: Keys, baseDir: string): Keys {
+  const read = { ...keys, table: withTableFile(keys.table, baseDir, ["table"]) };
+  const at = ["sweep", "table"];
+  const swept = valueAt(keys, at);
+  if (!Array.isArray(swept)) return read;
+  const tables = swept.map((table, i) => withTableFile(table, baseDir, [...at, i]));
+  return withValue(read, at, tables) as Keys;
 }

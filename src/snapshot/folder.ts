@@ -1,10 +1,10 @@
 // Taking a folder for a run, and tidying it afterwards.
-import { mkdir, rm, stat } from "node:fs/promises";
+import { mkdir, rename, rm, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { InputError } from "../support/errors.js";
 import { diskError, namesIn, PARTIAL } from "./disk.js";
 import type { StoredManifest } from "./format.js";
-import { LEDGER, MANIFEST, MATCHES, POINTS, REPLIES, resultsDir } from "./layout.js";
+import { LEDGER, MANIFEST, MATCHES, POINTS, playDir, REPLIES, resultsDir, stagingDir } from "./layout.js";
 import { CLAIM, lockFolder } from "./lock.js";
 import { DamagedManifest, readManifest } from "./manifest.js";
 
@@ -28,33 +28,45 @@ async function hasResults(dir: string): Promise<boolean> {
   return names.length > 0 && names.every((name) => ID.test(name));
 }
 
-async function previousIn(dir: string, warn: (message: string) => void): Promise<StoredManifest | undefined> {
+async function requireOurs(dir: string, warn: (message: string) => void): Promise<void> {
   try {
-    const manifest = await readManifest(dir);
-    if (manifest) return manifest;
+    if (await readManifest(dir)) return;
   } catch (error) {
     if (!(error instanceof DamagedManifest)) throw error;
-    warn(`${error.path} is damaged and will be rewritten.`);
-    return undefined;
+    return warn(`${error.path} is damaged and will be rewritten.`);
   }
   const others = (await namesIn(dir)).filter((name) => !isLeftover(name) && name !== REPLIES && name !== LEDGER);
-  if (others.length === 0) return undefined;
+  if (others.length === 0) return;
   if (!(await hasResults(dir))) {
     throw new InputError(
       `${dir} holds other files (such as ${others[0]}) and is not a snapshot. Choose another --out.`,
     );
   }
   warn(`${join(dir, MANIFEST)} is missing or damaged and will be rewritten.`);
-  return undefined;
 }
 
 /** Takes a new folder, an empty one or a snapshot for one run. Anything else is refused untouched. */
 export async function claimFolder(dir: string, warn: (message: string) => void): Promise<Folder> {
   const found = await stat(dir).catch(() => undefined);
   if (found && !found.isDirectory()) throw new InputError(`${dir} is a file, not a snapshot. Choose another --out.`);
-  const previous = found && (await previousIn(dir, warn));
+  if (found) await requireOurs(dir, warn);
   await mkdir(dir, { recursive: true }).catch((error) => Promise.reject(diskError(error, dir)));
-  return { previous, release: await lockFolder(dir) };
+  const release = await lockFolder(dir);
+  // Read under the lock, since another run may have finished in the meantime.
+  return { previous: await readManifest(dir).catch(() => undefined), release };
+}
+
+export function clearStaging(dir: string): Promise<void> {
+  return rm(stagingDir(dir), { recursive: true, force: true });
+}
+
+/** Puts a run's matches in place of those that the snapshot had. */
+export async function adoptStaged(dir: string): Promise<void> {
+  for (const play of await namesIn(join(stagingDir(dir), MATCHES))) {
+    await rm(playDir(dir, play), { recursive: true, force: true });
+    await rename(playDir(stagingDir(dir), play), playDir(dir, play));
+  }
+  await clearStaging(dir);
 }
 
 /** Removes the results and matches of earlier versions of the scenario, and half-written files. Replies stay. */
@@ -71,7 +83,5 @@ export async function tidyFolder(
   await remove(dir, (name) => name.startsWith(MANIFEST) && name.endsWith(PARTIAL));
   await remove(join(dir, POINTS), (name) => ID.test(name) && name !== results.id);
   await remove(join(dir, MATCHES), (name) => ID.test(name) && !kept.has(name));
-  for (const parent of [resultsDir(dir, results.id), ...[...kept].map((id) => join(dir, MATCHES, id))]) {
-    await remove(parent, (name) => name.endsWith(PARTIAL) || name.endsWith(".checkpoint"));
-  }
+  await remove(resultsDir(dir, results.id), (name) => name.endsWith(PARTIAL) || name.endsWith(".checkpoint"));
 }

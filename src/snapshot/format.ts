@@ -94,6 +94,8 @@ export interface StoredPoint {
   trajectory?: Trajectory;
   cooperation?: PayoffTable;
   measures?: MeasureSummary;
+  /** What a reader must be told of its table, such as which cells were simulated. */
+  notes?: string[];
   /** Who invades whom, rest points, equilibria and basins, as JSON, where the scenario asks for them. */
   structure?: Record<string, unknown>;
 }

@@ -25,6 +25,11 @@ export function checkpointPath(dir: string, results: string, chunk: number): str
   return numbered(resultsDir(dir, results), chunk, "checkpoint");
 }
 
+/** Where a run writes its matches, laid out like a snapshot, until it has them all. */
+export function stagingDir(dir: string): string {
+  return join(dir, MATCHES, "playing");
+}
+
 export function playDir(dir: string, play: string): string {
   return join(dir, MATCHES, play);
 }

@@ -5,6 +5,7 @@ import { readFileSync } from "node:fs";
 import { rm, stat, utimes, writeFile } from "node:fs/promises";
 import { hostname } from "node:os";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { codeOf, InputError } from "../support/errors.js";
 import { hashOf } from "../support/hash.js";
 import { diskError, namesIn } from "./disk.js";
@@ -12,6 +13,8 @@ import { diskError, namesIn } from "./disk.js";
 export const CLAIM = /^\.running-(\w+)-(\d+)-(\d+)-\w+$/;
 const HOST = hashOf(hostname()).slice(0, 8);
 const HEARTBEAT_MS = 15_000;
+const LOOKS = 5;
+const LOOK_MS = 30;
 
 /** When a process started, where the system tells: that sets it apart from a later one with the same id. */
 function startOf(pid: number): string | undefined {
@@ -42,22 +45,33 @@ async function isAlive(path: string, [, host, pid, start]: RegExpMatchArray): Pr
   return touched !== undefined && Date.now() - touched.mtimeMs < 4 * HEARTBEAT_MS;
 }
 
+/** A living claim other than `own`. Dead ones are removed. */
+async function rivalIn(dir: string, own: string): Promise<RegExpMatchArray | undefined> {
+  for (const name of await namesIn(dir)) {
+    const claim = name.match(CLAIM);
+    if (claim === null || name === own) continue;
+    if (await isAlive(join(dir, name), claim)) return claim;
+    await rm(join(dir, name), { force: true });
+  }
+  return undefined;
+}
+
 /** Claims a folder for this run, and returns the function that lets it go. */
 export async function lockFolder(dir: string): Promise<() => Promise<void>> {
   const own = `.running-${HOST}-${process.pid}-${startOf(process.pid) ?? 0}-${randomBytes(4).toString("hex")}`;
   const path = join(dir, own);
   await writeFile(path, "").catch((error) => Promise.reject(diskError(error, dir)));
-  for (const name of await namesIn(dir)) {
-    const claim = name.match(CLAIM);
-    if (claim === null || name === own) continue;
-    if (await isAlive(join(dir, name), claim)) {
-      await rm(path, { force: true });
-      const where = claim[1] === HOST ? "" : " on another machine";
-      throw new InputError(
-        `Another run (process ${claim[2]}${where}) is using ${dir}. Wait for it, stop it, or choose another --out.`,
-      );
+  for (let look = 1, rival = await rivalIn(dir, own); rival; look++, rival = await rivalIn(dir, own)) {
+    // Two runs that start together see each other. The one whose claim sorts first waits for the other to give way.
+    if (own < rival[0] && look < LOOKS) {
+      await sleep(LOOK_MS);
+      continue;
     }
-    await rm(join(dir, name), { force: true });
+    await rm(path, { force: true });
+    const where = rival[1] === HOST ? "" : " on another machine";
+    throw new InputError(
+      `Another run (process ${rival[2]}${where}) is using ${dir}. Wait for it, stop it, or choose another --out.`,
+    );
   }
   const heartbeat = setInterval(() => utimes(path, new Date(), new Date()).catch(() => undefined), HEARTBEAT_MS);
   heartbeat.unref();

@@ -8,6 +8,7 @@ import { createGame } from "../games/registry.js";
 import { tableWarnings } from "../players/balance.js";
 import { checkSetup } from "../players/setup.js";
 import type { Setting } from "../scenario/setting.js";
+import { type Params, paramsText } from "../scenario/sweep.js";
 import type { TypeInfo } from "../snapshot/format.js";
 import { InputError } from "../support/errors.js";
 import { LIMITS, requireWithin } from "../support/limits.js";
@@ -26,7 +27,7 @@ export function checkTable({ evolve, equilibria }: Setting, payoffs: Payoffs): v
   if (equilibria) checkStructure(payoffs, equilibria);
 }
 
-function checkGame(setting: GameSetting, warn: (message: string) => void): Population {
+function checkGame(setting: GameSetting, warn: (message: string) => void): void {
   const { basis, evolve, measure, draws } = setting;
   const { setup, adaptive, matches, tokenPrice } = basis;
   const { players } = createGame(setup.game);
@@ -38,11 +39,9 @@ function checkGame(setting: GameSetting, warn: (message: string) => void): Popul
   if (evolve) checkTable(setting, emptyTable(setup.types.length, players));
   if (adaptive) checkAdaptive(setup, adaptive, { matches, draws: draws ?? DEFAULT_DRAWS });
   if (tokenPrice > 0 && !hasLiveTypes(setting)) warn("tokenPrice changes nothing, since no type here spends tokens.");
-  return { types: setup.types.map(({ name, source, factors }) => ({ name, source, factors })) };
 }
 
-/** Checks a point, and returns its types. Those of a log are known only once it has been read. */
-export function checkSetting(setting: Setting, warn: (message: string) => void): Population | undefined {
+export function checkSetting(setting: Setting, warn: (message: string) => void): void {
   const { basis, evolve, equilibria, draws } = setting;
   if (evolve === undefined) {
     const needsTable = {
@@ -53,19 +52,24 @@ export function checkSetting(setting: Setting, warn: (message: string) => void):
     const key = Object.entries(needsTable).find(([, value]) => value)?.[0];
     if (key) throw new InputError("needs a payoff table, but this run only measures. Add `evolve: {}`.", [key]);
   }
-  if (isGame(setting)) return checkGame(setting, warn);
-  if (basis.origin !== "table") return undefined;
-  const { types, columnTypes, payoffs } = loadGivenTable(basis.table, "");
-  checkTable(setting, payoffs);
+  if (isGame(setting)) checkGame(setting, warn);
+  if (basis.origin === "table") checkTable(setting, loadGivenTable(basis.table, "").payoffs);
+}
+
+/** A point's types, without any check. Those of a log are known only once it has been read. */
+export function populationOf({ basis }: Setting): Population | undefined {
+  if (basis.origin === "log") return undefined;
+  if (basis.origin === "game")
+    return { types: basis.setup.types.map(({ name, source, factors }) => ({ name, source, factors })) };
   const described = (name: string): TypeInfo => ({ name, source: "table", factors: {} });
-  return { types: types.map(described), columnTypes: columnTypes?.map(described) };
+  return { types: (basis.table.types ?? []).map(described), columnTypes: basis.table.columnTypes?.map(described) };
 }
 
 const namesOf = ({ types, columnTypes = [] }: Population): string[] =>
   [...types, ...columnTypes].map(({ name, source }) => `${name} (${source})`);
 
 /** Results have one list of types, so a sweep that changed it would put shares under the wrong names. */
-export function requireSameTypes(first: Population, other: Population, where: string): void {
+export function requireSameTypes(first: Population, other: Population, params: Params): void {
   const [before, after] = [namesOf(first), namesOf(other)];
   const at = before.findIndex((name, i) => name !== after[i]);
   if (at < 0 && before.length === after.length) return;
@@ -74,7 +78,7 @@ export function requireSameTypes(first: Population, other: Population, where: st
       ? `${before[at]} becomes ${after[at]}`
       : `there are ${after.length}, not ${before.length}`;
   throw new InputError(
-    `every point must have the same types, but at ${where} ${change}. Give a swept type a \`name\`, or list its variants as types.`,
+    `every point must have the same types, but at ${paramsText(params)}, ${change}. Give a swept type a \`name\`, or list its variants as types.`,
     ["sweep"],
   );
 }

@@ -100,7 +100,7 @@ export async function computeMissing(computation: Computation, stock: Stock): Pr
   };
   advance(0);
 
-  await forEach(stock.missing, runner.width, async (chunk) => {
+  const compute = async (chunk: number): Promise<void> => {
     const task = await chunkTask(computation, chunk, earlier);
     const checkpoint = checkpointPath(dir, id, chunk);
     let credited = 0;
@@ -120,6 +120,13 @@ export async function computeMissing(computation: Computation, stock: Stock): Pr
     if (notes.length > 0) stock.notes.set(chunk, notes);
     computed += task.count - task.known.length;
     advance(task.count - credited);
-  });
+  };
+  await forEach(stock.missing, runner.width, (chunk) =>
+    compute(chunk).catch((error) => {
+      // The points beside a failed one may have hours to go, and have their checkpoints.
+      runner.close().catch(() => undefined);
+      throw error;
+    }),
+  );
   return computed;
 }

@@ -8,9 +8,11 @@ import { verdictRule } from "../evidence/adaptive.js";
 import { assess } from "../evidence/certainty.js";
 import type { TableSource } from "../evidence/source.js";
 import { checkSetup } from "../players/setup.js";
+import { pathOf } from "../scenario/keys.js";
 import { type ScenarioData, type Setting, settingsOf } from "../scenario/setting.js";
 import type { StoredPoint } from "../snapshot/format.js";
 import { isBimatrix, type Payoffs } from "../table/table.js";
+import { populationOf, requireSameTypes } from "./check.js";
 import { leavingOut } from "./leave-out.js";
 import { drawsOf, type PlayResult, sourceOf, tableParams } from "./tables.js";
 
@@ -51,6 +53,8 @@ export function drafterOf({ data, leftOut }: Recipe): Drafter {
     maxSize: SHARED_PAYOFFS,
     sizeCalculation: ({ estimate }) => Math.min(SHARED_PAYOFFS, 500 + payoffCount(estimate)),
   });
+  const mayRename = data.design.axes.some(({ key }) => ["types", "table"].includes(String(pathOf(key, data.keys)[0])));
+  const first = mayRename ? populationOf(settingAt(0)) : undefined;
   return (index, play) => {
     const whole = settingAt(index);
     const setting = leaveOut(whole);
@@ -60,6 +64,7 @@ export function drafterOf({ data, leftOut }: Recipe): Drafter {
     if (table === undefined) {
       // Only some points of a large sweep were checked before it began.
       if (whole.basis.origin === "game") checkSetup(whole.basis.setup);
+      if (first) requireSameTypes(first, populationOf(whole) ?? first, whole.params);
       const source = sourceOf(setting, play);
       table = { source, estimate: source.estimate() };
       if (key !== undefined) tables.set(key, table);
@@ -126,6 +131,8 @@ function finish(draft: Draft, { trajectory, ...evolution }: Evolved, { samples, 
     point.trajectory = trajectory;
     point.cooperation = source.cooperation();
   }
+  const notes = source.notes();
+  if (notes.length > 0) point.notes = notes;
   if (play?.measures) point.measures = play.measures;
   if (equilibria) point.structure = describeStructure(estimate, equilibria, seed);
   return point;

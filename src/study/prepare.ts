@@ -3,11 +3,11 @@ import { type Log, logSource, readLog } from "../evidence/logs/log.js";
 import { setupNotes } from "../players/setup.js";
 import type { Scenario } from "../scenario/load.js";
 import type { Setting } from "../scenario/setting.js";
-import { type Design, lengthOf, paramsText, pointCount } from "../scenario/sweep.js";
+import { type Design, lengthOf, pointCount, valuesOn } from "../scenario/sweep.js";
 import { InputError } from "../support/errors.js";
 import { LIMITS, requireWithin } from "../support/limits.js";
 import { upTo } from "../support/ordered.js";
-import { checkSetting, checkTable, type Population, requireSameTypes } from "./check.js";
+import { checkSetting, checkTable, type Population, populationOf, requireSameTypes } from "./check.js";
 import { isGame, needsPlay, playIdOf } from "./plays.js";
 
 export interface PlayPlan {
@@ -52,6 +52,13 @@ export function probesOf(design: Design): number[] {
   return [...probes].sort((a, b) => a - b);
 }
 
+/** Whether the replicates of one swept seed run into the next seed, so that copies would pass for independent runs. */
+function repeatsSeeds({ axes, replicates }: Design): boolean {
+  const axis = axes.find(({ key }) => key === "seed");
+  const seeds = axis && replicates > 1 ? Float64Array.from(valuesOn(axis), Number).sort() : [];
+  return seeds.some((seed, i) => i > 0 && seed - seeds[i - 1] < replicates);
+}
+
 export function prepareStudy(scenario: Scenario): Study {
   const notes = new Set<string>();
   const warnings = new Set<string>();
@@ -79,10 +86,11 @@ export function prepareStudy(scenario: Scenario): Study {
   };
 
   const check = (setting: Setting): void => {
-    const population = checkSetting(setting, (warning) => warnings.add(warning)) ?? checkLog(setting);
+    checkSetting(setting, (warning) => warnings.add(warning));
+    const population = populationOf(setting) ?? checkLog(setting);
     if (isGame(setting)) for (const note of setupNotes(setting.basis.setup)) notes.add(note);
     first ??= { setting, population };
-    requireSameTypes(first.population, population, paramsText(setting.params));
+    requireSameTypes(first.population, population, setting.params);
     if (!setting.evolve !== !first.setting.evolve || !setting.measure !== !first.setting.measure) {
       throw new InputError("`evolve` and `measure` must each be there at every point or at none.", ["sweep"]);
     }
@@ -100,6 +108,11 @@ export function prepareStudy(scenario: Scenario): Study {
   const probes = new Set(probesOf(scenario.data.design));
   for (const index of probes) at(index, check);
   const { setting, population } = first as NonNullable<typeof first>;
+  if (repeatsSeeds(scenario.data.design)) {
+    warnings.add(
+      "Replicates add 0, 1, 2 and so on to the seed, so some of the swept seeds run twice. Space them wider.",
+    );
+  }
   const playOf = new Uint32Array(needsPlay(setting) ? scenario.points : 0);
   // Where money may be spent, every point is read first, and each play's first point is checked in full.
   for (let index = 0; index < playOf.length; index++) {

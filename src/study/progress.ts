@@ -30,12 +30,16 @@ export function listenerOf(caller: {
   };
 }
 
-/** Of messages that differ only in their numbers, as a sweep's do, keeps the first and the last. */
-export function briefly(messages: readonly string[]): string[] {
+/**
+ * Of messages that differ only in their numbers, as a sweep's do, keeps the first and the last. Those about different
+ * types are all kept, even if the types are called "level 1" and "level 2".
+ */
+export function briefly(messages: readonly string[], types: readonly { name: string }[] = []): string[] {
+  const numbered = types.map(({ name }) => name).filter((name) => /\d/.test(name));
   const kinds = new Map<string, string[]>();
   for (const message of new Set(messages)) {
-    // A digit inside a word is part of a name, and messages about different types are all kept.
-    const kind = message.replace(/(?<=\s)\d[\d.,]*(e-?\d+)?(?=[\s%:;)]|$)/g, "#");
+    const wording = message.replace(/(?<=\s)-?\d[\d.,]*(e-?\d+)?(?=[\s%:;)]|$)/g, "#");
+    const kind = JSON.stringify([wording, numbered.filter((name) => message.includes(name))]);
     if (kinds.has(kind)) kinds.get(kind)?.push(message);
     else kinds.set(kind, [message]);
   }

@@ -4,9 +4,9 @@ import { join } from "node:path";
 import { z } from "zod";
 import { type Gateway, openGateway } from "../models/gateway.js";
 import { writeReport } from "../report/html.js";
-import { claimFolder, tidyFolder } from "../snapshot/folder.js";
+import { adoptStaged, claimFolder, clearStaging, tidyFolder } from "../snapshot/folder.js";
 import type { StoredManifest } from "../snapshot/format.js";
-import { REPORT } from "../snapshot/layout.js";
+import { REPORT, stagingDir } from "../snapshot/layout.js";
 import { type ManifestContent, writeManifest } from "../snapshot/manifest.js";
 import { openSnapshot } from "../snapshot/open.js";
 import { InputError } from "../support/errors.js";
@@ -96,29 +96,35 @@ async function fill(study: Study, session: Session): Promise<number> {
   // Until the new matches are in, an earlier snapshot stays whole, so a run that stops for lack of replies costs it nothing.
   let manifest: ManifestContent = previous ?? describeStudy(study, [], dir).manifest;
   const save = (changes: Partial<ManifestContent>): Promise<void> => {
-    manifest = { ...manifest, ...changes, store, spent: gateway.spent() };
+    // A store that has had no reply, as a mistyped one has not, is not remembered in place of the one that was paid for.
+    const isInUse = previous === undefined || gateway.usage().calls > 0;
+    manifest = { ...manifest, ...(isInUse && { store }), ...changes, spent: gateway.spent() };
     return writeManifest(dir, manifest);
   };
   try {
     await save({});
     const screening = await screenTypes(study, gateway, listener);
     const { recipe, lineage, manifest: described } = describeStudy(study, screening.leftOut, dir);
-    const played = await playStudy(study, screening, { ...session, recipe });
-    const warnings = briefly([...study.warnings, ...screening.warnings, ...played.warnings]);
+    await clearStaging(dir);
+    const played = await playStudy(study, screening, { ...session, dir: stagingDir(dir), recipe });
+    const warnings = briefly([...study.warnings, ...screening.warnings, ...played.warnings], study.types);
     for (const warning of warnings) listener.warn(warning);
     const notes = [...study.notes, ...played.notes];
 
     const computation = { dir, study, recipe, lineage, plays: played.results, runner, listener };
-    const stock = await takeStock(computation);
+    await save({ complete: false, plays: [] });
     await rm(join(dir, REPORT), { force: true });
-    await save({ ...described, plays: played.infos, notes: briefly(notes), warnings });
+    const stock = await takeStock(computation);
+    await adoptStaged(dir);
+    await save({ ...described, store, plays: played.infos, notes: briefly(notes, study.types), warnings });
     const computed = await computeMissing(computation, stock);
     const inOrder = [...stock.notes].sort(([a], [b]) => a - b).flatMap(([, each]) => each);
-    await save({ complete: true, notes: briefly([...notes, ...inOrder]) });
+    await save({ complete: true, notes: briefly([...notes, ...inOrder], study.types) });
     await tidyFolder(dir, manifest);
     return computed;
   } catch (error) {
     await Promise.allSettled([runner.close(), gateway.close()]);
+    await clearStaging(dir).catch(() => undefined);
     await save({}).catch(() => undefined);
     throw study.scenario.locate(error, pointOf(error));
   }
@@ -137,7 +143,7 @@ export async function run(scenario: string | object, options: RunOptions = {}): 
   const { offline, maxCalls, maxUsd, signal } = options;
   const listener = listenerOf(options);
   const study = await openStudy(scenario, Object.entries(options.set ?? {}));
-  for (const warning of briefly(study.warnings)) listener.warn(warning);
+  for (const warning of briefly(study.warnings, study.types)) listener.warn(warning);
   const dir = outDirOf(study.scenario.name, options.out);
 
   const runner = await openRunner(options, listener);

@@ -1,6 +1,7 @@
 // The first half of a run: every set of matches is played, or read from its log.
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { type Evidence, evidenceWarnings } from "../evidence/evidence.js";
+import { paramsText } from "../scenario/sweep.js";
 import type { PlayInfo } from "../snapshot/format.js";
 import { writePlayResult, writeQuestions } from "../snapshot/matches.js";
 import { InterruptedError } from "../support/errors.js";
@@ -9,7 +10,7 @@ import { leavingOut } from "./leave-out.js";
 import { matchMeter } from "./meter.js";
 import { type Performance, performGame, performLog, type Stage } from "./perform.js";
 import { isGame, jobsOf } from "./plays.js";
-import { type PlayPlan, probesOf, type Study } from "./prepare.js";
+import type { PlayPlan, Study } from "./prepare.js";
 import type { Listener } from "./progress.js";
 import type { Screening } from "./screen.js";
 import type { PlayResult } from "./tables.js";
@@ -27,10 +28,10 @@ const PLAYS_AT_ONCE = 16;
 const BREATH_MS = 50;
 
 /** Stored replies arrive without a pause, so a long replay would otherwise be deaf to Ctrl-C. */
-function breather(signal: AbortSignal | undefined): Stage["breathe"] {
+function breather(signal: AbortSignal): Stage["breathe"] {
   let last = Date.now();
   return () => {
-    if (signal?.aborted) throw new InterruptedError("Interrupted.");
+    if (signal.aborted) throw new InterruptedError("Interrupted.");
     if (Date.now() - last < BREATH_MS) return undefined;
     return nextTurn().then(() => {
       last = Date.now();
@@ -47,14 +48,17 @@ export async function playStudy(
   },
 ): Promise<Played> {
   const { dir, listener, signal } = shared;
-  const { scenario, plays, playOf } = study;
+  const { plays, playOf } = study;
   const leaveOut = leavingOut(screening.leftOut);
   const meter = matchMeter(listener);
   for (const { setting } of plays)
     if (isGame(setting)) for (const _ of jobsOf(setting, screening.leftOut)) meter.expect(1);
   const pointsOf = (plan: PlayPlan): number[] =>
     [...upTo(playOf.length)].filter((index) => plays[playOf[index]] === plan);
-  const stage: Stage = { ...shared, meter, pointsOf, breathe: breather(signal) };
+  // When one set of matches fails the run is over, so the others begin no further match.
+  const failure = new AbortController();
+  const breathe = breather(AbortSignal.any([failure.signal, ...(signal ? [signal] : [])]));
+  const stage: Stage = { ...shared, meter, pointsOf, breathe };
 
   const perform = async (plan: PlayPlan): Promise<Performance> => {
     const { id, setting } = plan;
@@ -68,14 +72,19 @@ export async function playStudy(
     return performance;
   };
   const all: Performance[] = [];
-  for await (const performance of inOrder(plays, PLAYS_AT_ONCE, perform)) all.push(performance);
+  const fail = (error: unknown): never => {
+    failure.abort();
+    throw error;
+  };
+  for await (const performance of inOrder(plays, PLAYS_AT_ONCE, (plan) => perform(plan).catch(fail)))
+    all.push(performance);
 
   const results = all.map(({ result }) => result);
-  const probes = new Set([...plays.map(({ setting }) => setting.index), ...probesOf(scenario.data.design)]);
-  const warnings = [...probes].flatMap((index) => {
-    const evidence = results[playOf[index]]?.evidence;
-    const setting = evidence && leaveOut(scenario.settingAt(index));
-    return setting && isGame(setting) ? evidenceWarnings(setting.basis.setup, evidence as Evidence) : [];
+  const warnings = plays.flatMap(({ setting }, place) => {
+    const { evidence } = results[place];
+    if (!evidence || !isGame(setting)) return [];
+    const where = plays.length > 1 ? ` (At the point ${paramsText(setting.params)}.)` : "";
+    return evidenceWarnings(leaveOut(setting).basis.setup, evidence as Evidence).map((warning) => warning + where);
   });
   return { results, infos: all.map(({ info }) => info), notes: all.flatMap(({ notes }) => notes), warnings };
 }

@@ -42,6 +42,17 @@ test.each([
   [`${GAME}sweep:\n  noise: 0.5`, /sweep\.noise: must be a list of values, or a range/],
   [`${GAME}sweep:\n  types.5.always: [defect]`, /s\.yaml:6: .*types has no entry "5"/],
   [`${GAME}sweep:\n  types.0.strategy: [grim, random]`, /the same types.*grim \(strategy\) becomes random/],
+  [
+    `${GAME}episodes: 3\nsweep:\n  episodes.reflect: [true]`,
+    /s\.yaml:7: sweep\.episodes\.reflect: episodes is the number 3/,
+  ],
+  [`${GAME}sweep:\n  evolve: [{ start: [1, 1] }]\n  evolve.start.x: [3]`, /s\.yaml:7: .*evolve.start has no entry "x"/],
+  [`${GAME}sweep:\n  continuation: [0.5]`, /s\.yaml:6: .*Did you mean "horizon.continuation"/],
+  [`${GAME}horizon: 10`, /s\.yaml:5: horizon: must be a map .* Its keys are .*rounds/],
+  [`${TABLE}evolve: { size: 10 }`, /s\.yaml:2: evolve\.size: .*goes with another kind/],
+  ["name: x\ntable: { file: nope.csv }", /s\.yaml:2: table\.file: There is no file .*nope\.csv/],
+  [`${GAME}  - { file: nope.yaml }`, /s\.yaml:5: types\.2\.file: There is no file/],
+  [`${TABLE}sweep:\n  table.file: [a.csv]`, /s\.yaml:3: sweep\.table\.file: .*Sweep `table` whole/],
   [`${GAME}sweep:\n  name: [a, b]`, /cannot be swept/],
   [`${GAME}replicates: 1000\nsweep:\n  noise: { from: 0, to: 1, steps: 1000000 }`, /1,000,000,000 points: the limit/],
 ])("%j is refused", async (text, expected) => {
@@ -62,6 +73,12 @@ test("a bad override is blamed on its flag, and a bad type on its own file", asy
   const dir = scratch();
   writeFileSync(join(dir, "more.yaml"), "- { strategy: random }\n- { strategy: nope }\n");
   expect(await complaint(`${GAME}  - { file: more.yaml }`, [], dir)).toMatch(/^more\.yaml:2: 1\.strategy: /);
+});
+
+test("an override that would be lost, or would lose a value, is refused", async () => {
+  const swept = `${GAME}sweep:\n  horizon: [{ rounds: 2 }, { rounds: 3 }]`;
+  expect(await complaint(swept, [["horizon.told", false]])).toContain("the sweep replaces all of horizon");
+  expect(await complaint(`${GAME}episodes: 3`, [["episodes.reflect", false]])).toContain("episodes is the number 3");
 });
 
 test("30 types in groups of 11 are refused with the count", async () => {

@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { overridesOf } from "../../src/cli/scenario.js";
 import { loadScenario } from "../../src/scenario/load.js";
 import { readSource } from "../../src/scenario/source.js";
 import { indexOf } from "../../src/scenario/sweep.js";
@@ -96,4 +97,16 @@ test("setting a swept key fixes it, and null removes a key", () => {
   expect(load({ sweep }, [["sweep", null]]).points).toBe(1);
   expect(load({ sweep: { "game.T": { from: 9, to: 11, steps: 2 } } }, [["sweep.game.T.steps", 5]]).points).toBe(5);
   expect(load({ sweep: { game: { T: [9, 11] } } }, [["game.T", 12]]).settingAt(0).basis.setup.game.T).toBe(12);
+});
+
+test("overrides apply in order, also when a key is set twice", async () => {
+  const set = await overridesOf(["game.T=11", "game={ kind: prisoners-dilemma }", "game.T=12"]);
+  expect(load({}, Object.entries(set)).settingAt(0).basis.setup.game.T).toBe(12);
+});
+
+test("in a swept map, a numeral is a number only where its key takes one", () => {
+  const model = { provider: "openai", model: "4.10", baseUrl: "http://127.0.0.1:1/v1", concurrency: "2.0" };
+  const { params, basis } = load({ sweep: { "models.gpt-4.1": [model] } }).settingAt(0);
+  expect(params["models.gpt-4.1"]).toMatchObject({ model: "4.10", concurrency: 2 });
+  expect(basis.setup.models["gpt-4.1"].model).toBe("4.10");
 });

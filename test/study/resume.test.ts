@@ -37,6 +37,33 @@ describe("after an edit", () => {
     expect(edited.computed).toBe(8);
     expect(edited.points[0].table).not.toEqual(points[0].table);
   });
+
+  test("a swept table's file is found beside the scenario, and read again", async () => {
+    const dir = scratch();
+    const write = (file, temptation) => writeFileSync(join(dir, file), `,dove,hawk\ndove,3,0\nhawk,${temptation},1\n`);
+    const path = scenarioFile(dir, { table: DILEMMA, sweep: { table: [{ file: "a.csv" }, { file: "b.csv" }] } });
+    write("a.csv", 5);
+    write("b.csv", 6);
+    const { snapshot: out } = await runAndRead(path);
+    write("b.csv", 7);
+    const { points, computed } = await runAndRead(path, { out });
+    expect([computed, ...points.map(({ table }) => table[1].payoffs[1])]).toEqual([1, 5, 7]);
+  });
+
+  test("copied points keep the notes on their tables", async () => {
+    // Two random players have too many joint choices to sum.
+    const side = { multiplier: 1, min: 0, max: 700 };
+    const scenario = (times) => ({
+      game: { kind: "guessing", games: Array(2).fill([side, side]) },
+      horizon: { rounds: 2 },
+      types: [{ strategy: "random" }],
+      draws: 0,
+      sweep: { "evolve.time": times },
+    });
+    const first = await runAndRead(scenario([1, 2]));
+    expect(first.notes.join()).toContain("were simulated");
+    expect(await runAndRead(scenario([2]), { out: first.snapshot })).toMatchObject({ computed: 0, notes: first.notes });
+  });
 });
 
 describe("damage", () => {
@@ -78,6 +105,12 @@ test("a folder that is not a snapshot is refused untouched", async () => {
   await expect(run({ table: DILEMMA }, { out })).rejects.toMatchObject({ exitCode: 2, message: /not a snapshot/ });
   await expect(run({ table: DILEMMA }, { out: join(out, "snapshot.json") })).rejects.toThrow("is a file");
   expect([readdirSync(out), readFileSync(join(out, "snapshot.json"), "utf8")]).toEqual([["snapshot.json"], "{}"]);
+});
+
+test("of two runs that start together in one folder, exactly one goes on", async () => {
+  const out = join(scratch(), "out");
+  const ends = await Promise.allSettled([0, 1].map(() => run({ table: DILEMMA }, { out, workers: 1 })));
+  expect(ends.map(({ reason }) => reason?.exitCode ?? 0).sort()).toEqual([0, 2]);
 });
 
 test("a second run is refused while the first lives, and Ctrl-C says how to go on", async () => {

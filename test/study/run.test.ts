@@ -2,9 +2,11 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { equilibria, evolve, run } from "../../src/index.js";
+import { openStudy } from "../../src/study/open.js";
+import { briefly } from "../../src/study/progress.js";
 import { repoPath, scratch } from "../helpers/cli.js";
 import { mockServer } from "../helpers/mock-server.js";
-import { DILEMMA, pointsOf, RECIPROCITY, runAndRead } from "../helpers/runs.js";
+import { DILEMMA, filesIn, pointsOf, RECIPROCITY, runAndRead } from "../helpers/runs.js";
 
 const DEFAULT = repoPath("scenarios/shadow-of-the-future.yaml");
 
@@ -123,6 +125,28 @@ test("the library finds a dilemma's equilibrium, and refuses bad input with exit
   await expect(pointsOf(scratch())).rejects.toThrow("is not a snapshot");
 });
 
+test("a point of a large sweep that has other types is refused, wherever it lies", async () => {
+  const tables = Array.from({ length: 2500 }, (_, i) => (i === 7 ? { ...DILEMMA, types: ["hawk", "dove"] } : DILEMMA));
+  await expect(runAndRead({ table: DILEMMA, sweep: { table: tables } })).rejects.toThrow("dove (table) becomes hawk");
+});
+
+test("replicates that run into the next swept seed are warned of", async () => {
+  const warnings = async (seed) => (await openStudy({ table: DILEMMA, replicates: 3, sweep: { seed } })).warnings;
+  expect(await warnings([1, 3])).toEqual([expect.stringContaining("seeds run twice")]);
+  expect(await warnings([1, 4])).toEqual([]);
+});
+
+test("like messages are shortened, unless they are about different types", () => {
+  const messages = [1, 2, 3, 4].map((level) => `level ${level} is left out.`);
+  expect(briefly(messages)).toEqual([messages[0], expect.stringMatching(/^level 4 .*2 more like these/)]);
+  expect(
+    briefly(
+      messages,
+      [1, 2, 3, 4].map((level) => ({ name: `level ${level}` })),
+    ),
+  ).toEqual(messages);
+});
+
 describe("with live types", () => {
   const live = (mock, keys) => ({
     ...RECIPROCITY,
@@ -171,6 +195,43 @@ describe("with live types", () => {
     expect([same.usage.calls, same.points[0].table[0].payoffs[0]]).toEqual([0, 3]);
     const other = await runAndRead(live(mock), { out, store: join(dir, "second") });
     expect([other.usage.calls, other.points[0].table[0].payoffs[0]]).toEqual([18, 1]);
+  });
+
+  test("a run that stops leaves the earlier matches in place, and an unused store is forgotten", async () => {
+    let move = "Push";
+    const mock = await mockServer(() => `Answer: [${move}]`);
+    const dir = scratch();
+    const { snapshot: out } = await runAndRead(live(mock, { sweep: { seed: [1, 2] } }));
+    const matches = () => filesIn(join(out, "matches"), ".chunk").map((path) => [path, readFileSync(path)]);
+    const before = matches();
+    const stopped = (options) =>
+      expect(runAndRead(live(mock, { sweep: { seed: [1, 2] } }), { out, ...options })).rejects.toMatchObject({
+        exitCode: 3,
+      });
+
+    await stopped({ store: join(dir, "mistyped"), offline: true });
+    expect((await runAndRead(live(mock, { sweep: { seed: [1, 2] } }), { out })).usage.calls).toBe(0);
+    // This store has other replies for the first seed, and none for the second.
+    move = "Pull";
+    await runAndRead(live(mock), { store: join(dir, "half") });
+    await stopped({ store: join(dir, "half"), maxCalls: 36 + 17 });
+    expect(matches()).toEqual(before);
+  });
+
+  test("offspring of a type that is left out take after their parents", async () => {
+    const mock = await mockServer(() => "Answer: [-1]");
+    const types = [
+      { name: "c", always: "cooperate" },
+      { name: "also", always: "cooperate" },
+    ];
+    const mutationMatrix = [
+      [1, 0, 0],
+      [0.5, 0.4, 0.1],
+      [0.2, 0.3, 0.5],
+    ];
+    const keys = { types: [{ model: "a" }, ...types], comprehension: { questions: 2 }, evolve: { mutationMatrix } };
+    // Equal payoffs leave only the flows of 0.1 one way and 0.3 the other.
+    expect((await runAndRead(live(mock, keys))).points[0].shares[0]).toBeCloseTo(0.75, 5);
   });
 
   test("a type that fails the comprehension check leaves the types, the start and its groups", async () => {

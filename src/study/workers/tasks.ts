@@ -108,8 +108,11 @@ function runChunk(task: ChunkTask): Results["chunk"] {
   for (let i = 0; i < count; i++) if (!points[i]) drafts.push(draft(recipe, start + i, task.plays[task.playOf[i]]));
   for (const point of finishChunk(drafts, task)) points[point.index - start] = point;
 
-  const notes = new Set(drafts[0]?.table?.source.notes());
-  for (const { certainty } of points) if (certainty?.note) notes.add(certainty.note);
+  const notes = new Set<string>();
+  for (const point of points) {
+    for (const note of point.notes ?? []) notes.add(note);
+    if (point.certainty?.note) notes.add(point.certainty.note);
+  }
   const evidence = Object.fromEntries(task.plays.map(({ id, digest }) => [id, digest]));
   const label: ChunkLabel = { results: recipe.id, start, evidence, notes: [...notes] };
   return { bytes: encodePoints(label, points), notes: label.notes };
