@@ -67,7 +67,7 @@ function unswept(sweep: Keys, fixed: KeyPath, keys: Keys, prefix = ""): Keys {
       if (!isUnder(fixed, swept)) return [[name, value]];
       throw new InputError(
         `--set ${keyText(fixed)} would have no effect, since the sweep replaces all of ${key}. ` +
-          `Set ${key} whole, or add --set 'sweep.${keyText(fixed)}=[VALUE]'.`,
+          `Set ${key} whole, or end the sweep with "${keyText(fixed)}: [VALUE]".`,
       );
     }),
   );
