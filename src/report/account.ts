@@ -64,7 +64,7 @@ export async function accountOf(snapshot: Snapshot, visit?: (point: PointSummary
   const finished = manifest.evolves ? overview.finished : await countPoints(snapshot);
   const only = manifest.points === 1 ? await snapshot.point(0) : undefined;
   const answer = only
-    ? { sentences: pointSentences(only, castOf(manifest).names).findings, whereHeading: "", rows: [] }
+    ? { sentences: pointSentences(only, castOf(manifest)).findings, whereHeading: "", rows: [] }
     : answerOf(manifest, overview);
   const keys = manifest.sweep.axes.map(({ key }) => key);
   const behaviour = measured && measureSentence(measured, keys, finished);

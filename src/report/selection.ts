@@ -1,6 +1,6 @@
 // What the reader has chosen. It lives in the URL's fragment, so a link opens the same view.
 
-export const SELECTION_KEYS = ["point", "x", "y", "by", "time", "trio", "measure", "cell", "page", "match"] as const;
+const SELECTION_KEYS = ["point", "x", "y", "by", "time", "trio", "measure", "cell", "page", "match"] as const;
 export type SelectionKey = (typeof SELECTION_KEYS)[number];
 
 /** Values are as a URL holds them. Whoever reads one falls back on a default when it is absent or makes no sense. */

@@ -9,7 +9,7 @@ import { MANIFEST, resultsDir } from "../snapshot/layout.js";
 import { openSnapshot } from "../snapshot/open.js";
 import { codeOf, InputError, messageOf } from "../support/errors.js";
 import { localSource, SHARES_IN_MEMORY } from "./local.js";
-import { pageOf } from "./page/document.js";
+import { loadRenderer, pageOf } from "./page/document.js";
 import { wholeNumbers } from "./selection.js";
 import { encoded, type Source } from "./source.js";
 import { product } from "./sweep/lattice.js";
@@ -86,7 +86,8 @@ export async function serveSnapshot(
     return { ...source, study: { ...source.study, revision } };
   }
   let current = load();
-  await current;
+  // The renderer loads while the summaries are waited for.
+  await Promise.all([current, loadRenderer()]);
   /** Only a new page or a page that asks for the study moves on, so that the rest of what a page asks for agrees with it. */
   const latest = (): Promise<Source> => {
     current = current.then(

@@ -32,6 +32,15 @@ describe("the summary", () => {
     expect(text).toMatch(/0\.6 +nobody has taken over: the outcome is unsettled, with a \(60%\) ahead/);
   });
 
+  test("ties no type with one of the other population", async () => {
+    const columnTypes = ["x", "y"].map((name) => ({ name, source: "table", factors: {} }));
+    const shares = Float64Array.of(1, 0, 0.5, 0.5);
+    const end = { outcome: "neutral", members: [0, 2, 3], leaders: [0, 2, 3], shares };
+    expect(await summary({ names: ["a", "b"], columnTypes }, () => end)).toContain(
+      "No pair takes over: in the rows, a (100%) is the largest type; in the columns, x and y tie, with equal fitness.",
+    );
+  });
+
   test("never passes the estimate's winner off as decided", async () => {
     const draws = [
       drawn("winner", [0], 0.99, 0.01, 0),

@@ -43,7 +43,7 @@ export const populationPanel: Panel = {
     }
     const { evolution, trajectory, certainty, table, cooperation, params } = point;
     if (!evolution || !table) return undefined;
-    const { findings, notes } = pointSentences(point, cast.names);
+    const { findings, notes } = pointSentences(point, cast);
     const title = study.axes.length > 0 ? `The population at ${settingText(params)}` : "The population";
     const ends = finalShares(cast, point, evolution.shares);
     const sentences = [...(study.axes.length > 0 ? findings : []), ...notes];

@@ -1,6 +1,7 @@
 // Who ends largest at each point of a sweep: lanes over one key, a map over two, a scatter for a hypercube.
 import { closest } from "../sweep/lattice.js";
 import { type SampleAxis, type SampledPoint, sampledAt } from "../sweep/sample.js";
+import { nobodyIn } from "../words/finding.js";
 import { GREY } from "./colour.js";
 import { type Canvas, captionOf, type Drawing, type Figure, spots, type Target, tiles } from "./figure.js";
 import { boxesPath, type Frame, frame, HALO, SELECTED } from "./frame.js";
@@ -69,7 +70,7 @@ function keysOf(
   const leaders = [...new Set(paints.flatMap((paint) => (paint ? [paint.leader] : [])))];
   const faded = paints.some((paint) => paint && paint.opacity < 1);
   const open: Key = {
-    label: "nobody has taken over",
+    label: `${nobodyIn(cast)} has taken over`,
     colour: GREY,
     opacity: 0.25,
     shape: slice.scattered ? "ring" : "hatched",
@@ -164,7 +165,11 @@ function labelRegions(
   for (const leader of new Set(regions.map((patch) => patch.leader))) {
     const label = view.cast.names[leader] ?? "a tie";
     const half = textWidth(label) / 2 + 4;
-    const boxes = regions.filter((patch) => patch.leader === leader).map(boxOf);
+    // A speckled map has thousands of patches, and those too narrow for the name can be passed over.
+    const boxes = regions
+      .filter((patch) => patch.leader === leader)
+      .map(boxOf)
+      .filter(([, , width]) => width >= 2 * half);
     const covers = (x: number, y: number): boolean =>
       boxes.some((box) => box[0] <= x - half && x + half <= box[0] + box[2] && box[1] <= y && y <= box[1] + box[3]);
     const free = boxes

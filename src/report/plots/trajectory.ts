@@ -15,7 +15,6 @@ import { suffixes } from "./sweep-view.js";
 
 const MOST_LINES = 60;
 const MOST_NAMED = 12;
-
 const MOST_PANELS = 30;
 
 export interface TimeView {

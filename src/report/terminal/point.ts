@@ -96,7 +96,7 @@ export function pointBlocks(
     fewer ? paragraph(fewer, style, "dim") : [],
   ];
 
-  const { findings, notes } = pointSentences(point, cast.names);
+  const { findings, notes } = pointSentences(point, cast);
   const noteLines = notes.flatMap((note) => paragraph(note, style, "dim"));
   const lists = structureLists(structure ?? {}, cast.names).flatMap(({ title, items }) => [
     ...paragraph(title, style, "bold"),

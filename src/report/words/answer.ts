@@ -1,12 +1,12 @@
 // The answer to a study's question: who takes over, where, and how surely.
 import { REPLICATE } from "../../scenario/sweep.js";
 import type { Manifest } from "../../snapshot/format.js";
-import { castOf } from "../population.js";
+import { type Cast, castOf } from "../population.js";
 import { indexAt, sizesOf } from "../sweep/lattice.js";
 import type { Overview } from "../sweep/overview.js";
 import type { Stretch, Stretches } from "../sweep/stretches.js";
 import { noVerdicts, type Region } from "../sweep/tally.js";
-import { OUTCOME_WORDS, outcomeText, takeoverText, verdictCountsText, verdictText } from "./finding.js";
+import { nobodyIn, OUTCOME_WORDS, outcomeText, takeoverText, verdictCountsText, verdictText } from "./finding.js";
 import { count, counted, percent } from "./numbers.js";
 import { listed, sentence, valueText } from "./phrases.js";
 
@@ -51,7 +51,7 @@ function stretchText({ sweep }: Manifest, { along }: Stretches, { start, end }: 
   return parts.length === 1 ? parts[0] : parts.map((part, axis) => `${sweep.axes[axis].key} ${part}`).join(", ");
 }
 
-function stretchRows(manifest: Manifest, stretches: Stretches, names: string[]): AnswerRow[] {
+function stretchRows(manifest: Manifest, stretches: Stretches, cast: Cast): AnswerRow[] {
   const sizes = sizesOf(manifest);
   return stretches.list.flatMap((stretch) => {
     const runs = stretch.findings.reduce((sum, { points }) => sum + points, 0);
@@ -59,11 +59,11 @@ function stretchRows(manifest: Manifest, stretches: Stretches, names: string[]):
     return stretch.findings
       .toSorted((a, b) => b.points - a.points)
       .map((finding) => {
-        const sure = verdictText(finding, names);
+        const sure = verdictText(finding, cast.names);
         const share = replicated ? `in ${count(finding.points)} of ${counted(runs, "replicate")}, ` : "";
         return {
           where: stretchText(manifest, stretches, stretch),
-          what: share + outcomeText(finding, names),
+          what: share + outcomeText(finding, cast),
           sure,
           doubtful: sure !== undefined && !sure.startsWith("decided:"),
           point: indexAt(sizes, replicated ? [...stretch.start, 0] : stretch.start),
@@ -108,13 +108,15 @@ function pointsOf(regions: readonly Region[]): number {
 }
 
 /** "a takes over at noise 0 to 0.1; b takes over at 0.2", when the sweep is simple enough to tell in order. */
-function inOrder(manifest: Manifest, { stretches }: Overview, names: string[]): string | undefined {
+function inOrder(manifest: Manifest, { stretches }: Overview, cast: Cast): string | undefined {
   const [axis] = manifest.sweep.axes;
   if (!stretches || manifest.sweep.axes.length !== 1 || stretches.along === undefined) return undefined;
   const parts: { from: number; to: number; what: string }[] = [];
   for (const { start, end, findings } of stretches.list) {
     const what =
-      findings[0].outcome === "takeover" ? takeoverText(findings[0].members, names) : "nobody has taken over";
+      findings[0].outcome === "takeover"
+        ? takeoverText(findings[0].members, cast.names)
+        : `${nobodyIn(cast)} has taken over`;
     const last = parts.at(-1);
     if (last?.what === what && last.to === start[0] - 1) last.to = end;
     else parts.push({ from: start[0], to: end, what });
@@ -129,12 +131,14 @@ function inOrder(manifest: Manifest, { stretches }: Overview, names: string[]): 
 }
 
 /** "a takes over at 600 of 1,000 points; b takes over at 300; nobody has taken over at 100". */
-function byShare({ regions, finished }: Overview, names: string[]): string {
+function byShare({ regions, finished }: Overview, cast: Cast): string {
   const takeovers = regions.filter(({ outcome }) => outcome === "takeover");
   const nobody = finished - pointsOf(takeovers);
-  const parts = takeovers.slice(0, 3).map(({ winners, points }) => ({ who: takeoverText(winners, names), points }));
+  const parts = takeovers
+    .slice(0, 3)
+    .map(({ winners, points }) => ({ who: takeoverText(winners, cast.names), points }));
   if (takeovers.length > 3) parts.push({ who: "others take over", points: pointsOf(takeovers.slice(3)) });
-  if (nobody > 0) parts.push({ who: "nobody has taken over", points: nobody });
+  if (nobody > 0) parts.push({ who: `${nobodyIn(cast)} has taken over`, points: nobody });
   if (parts.length === 1)
     return `${parts[0].who} at ${finished > 1 ? `all ${count(finished)} points` : "the one point that is done"}`;
   return parts
@@ -144,16 +148,16 @@ function byShare({ regions, finished }: Overview, names: string[]): string {
 
 export function answerOf(manifest: Manifest, overview: Overview): Answer {
   const { finished, regions, stretches } = overview;
-  const { names } = castOf(manifest);
+  const cast = castOf(manifest);
   const swept = manifest.sweep.axes.filter(({ key }) => key !== REPLICATE);
   if (finished === 0) return { sentences: [], whereHeading: "", rows: [] };
-  const rows = stretches ? stretchRows(manifest, stretches, names) : regionRows(manifest, overview, names);
+  const rows = stretches ? stretchRows(manifest, stretches, cast) : regionRows(manifest, overview, cast.names);
 
   const verdicts = noVerdicts();
   for (const region of regions) {
     for (const kind of ["agree", "differ", "tie", "undecided"] as const) verdicts[kind] += region.verdicts[kind];
   }
-  const what = inOrder(manifest, overview, names) ?? byShare(overview, names);
+  const what = inOrder(manifest, overview, cast) ?? byShare(overview, cast);
   const sure = verdictCountsText(verdicts);
   return {
     sentences: sure

@@ -1,5 +1,6 @@
 // How a point ended, and how surely, in plain words.
 import type { Outcome } from "../../dynamics/evolution.js";
+import { type Cast, POPULATION_NAMES } from "../population.js";
 import { type Extent, type Finding, sameTypes } from "../sweep/finding.js";
 import type { VerdictCounts } from "../sweep/tally.js";
 import { count, percent, span } from "./numbers.js";
@@ -31,12 +32,18 @@ export function endingText(outcome: Outcome, members: readonly number[], names: 
     : `${OUTCOME_WORDS[outcome]} (${namesOf(members, names)})`;
 }
 
+/** Between two populations a takeover needs a type of each, and one may have filled its own without that. */
+export function nobodyIn({ populations }: Cast): string {
+  return populations.length > 1 ? "no pair" : "nobody";
+}
+
 function range({ low, high }: Extent, type: number): string {
   return span(low[type], high[type], percent);
 }
 
 /** What the estimated payoffs lead to. */
-export function outcomeText({ outcome, members, leaders, shares }: Finding, names: readonly string[]): string {
+export function outcomeText({ outcome, members, leaders, shares }: Finding, cast: Cast): string {
+  const { names, populations } = cast;
   const withShares = (types: readonly number[]): string =>
     listed(
       types
@@ -44,17 +51,27 @@ export function outcomeText({ outcome, members, leaders, shares }: Finding, name
         .map((type) => `${names[type]} (${range(shares, type)})`),
       4,
     );
+  /** Types only coexist or tie with those of their own population. */
+  const each = (several: (types: number[]) => string): string =>
+    populations
+      .map((population, side) => {
+        const own = members.filter((type) => population.includes(type));
+        const text = own.length > 1 ? several(own) : `${withShares(own)} is the largest type`;
+        return populations.length > 1 ? `in the ${POPULATION_NAMES[side]}, ${text}` : text;
+      })
+      .join("; ");
+  const nobody = nobodyIn(cast);
   switch (outcome) {
     case "takeover":
       return takeoverText(members, names);
     case "coexistence":
-      return `nobody takes over: ${withShares(members)} ${members.length > 1 ? "coexist" : "is the largest type"}`;
+      return `${nobody} takes over: ${each((types) => `${withShares(types)} coexist`)}`;
     case "neutral":
-      return `nobody takes over: ${namesOf(members, names)} tie, with equal fitness`;
+      return `${nobody} takes over: ${each((types) => `${namesOf(types, names)} tie, with equal fitness`)}`;
     case "cycle":
-      return `nobody takes over: the shares of ${namesOf(members, names)} cycle`;
+      return `${nobody} takes over: the shares of ${namesOf(members, names)} cycle`;
     case "unsettled":
-      return `nobody has taken over: the outcome is unsettled, with ${withShares(leaders)} ahead`;
+      return `${nobody} has taken over: the outcome is unsettled, with ${withShares(leaders)} ahead`;
   }
 }
 
