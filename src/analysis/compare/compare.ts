@@ -44,7 +44,7 @@ export interface NamedSample {
   course?: Course;
 }
 
-export interface GroupResult extends Pick<Sample, "rows" | "clusters" | "mean" | "sd" | "se">, Partial<Course> {
+interface GroupResult extends Pick<Sample, "rows" | "clusters" | "mean" | "sd" | "se">, Partial<Course> {
   label: string;
   values: Record<string, Cell>;
   interval: Interval | null;

@@ -21,7 +21,7 @@ export interface Estimate extends Fit {
   subjectTaus?: number[];
 }
 
-export interface Bootstrap {
+interface Bootstrap {
   resamples: number;
   alpha: number;
   random: Random;

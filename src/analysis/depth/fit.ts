@@ -1,4 +1,5 @@
 // Maximum likelihood for both models, at the global optimum.
+import { LRUCache } from "lru-cache";
 import { sum } from "../../math/sums.js";
 import { hierarchyBelief, levelBelief, poissonShares, type Tally, type Task, TYPES } from "./model.js";
 
@@ -32,8 +33,16 @@ function mixture(shares: ArrayLike<number>, densities: readonly number[]): numbe
   return chance;
 }
 
-/** One response's chance at each tau of the grid, and its greatest in each block. */
-function curveOf({ task, response }: Tally): { values: Float64Array; peaks: Float64Array } {
+/** One response's log-likelihood over the grid. */
+interface Curve {
+  /** At each tau. They stay plain chances until their block is `logged`: most blocks are never tried. */
+  values: Float64Array;
+  logged: Uint8Array;
+  /** The greatest in each block. */
+  peaks: Float64Array;
+}
+
+function curveOf(task: Task, response: number): Curve {
   gridShares ??= Array.from({ length: GRID }, (_, step) => poissonShares(step / STEPS_PER_TAU));
   const shares = gridShares;
   const predictions = predictionsOnGrid(task, shares);
@@ -48,7 +57,26 @@ function curveOf({ task, response }: Tally): { values: Float64Array; peaks: Floa
     const block = Math.floor(step / BLOCK);
     if (values[step] > peaks[block]) peaks[block] = values[step];
   }
-  return { values, peaks };
+  return { values, logged: new Uint8Array(peaks.length), peaks: peaks.map(Math.log) };
+}
+
+function takeLogs({ values, logged }: Curve, block: number): void {
+  if (logged[block]) return;
+  logged[block] = 1;
+  const part = values.subarray(block * BLOCK, (block + 1) * BLOCK);
+  part.set(part.map(Math.log));
+}
+
+/** Subjects often give the same response to a task. A curve takes 80 kB. */
+const CURVES_PER_TASK = 48;
+const recentCurves = new WeakMap<Task, LRUCache<number, Curve>>();
+
+function recentCurve({ task, response }: Tally): Curve {
+  const recent =
+    recentCurves.get(task) ??
+    new LRUCache<number, Curve>({ max: CURVES_PER_TASK, memoMethod: (value) => curveOf(task, value) });
+  recentCurves.set(task, recent);
+  return recent.memo(response);
 }
 
 export interface HierarchyFit {
@@ -62,11 +90,7 @@ export interface HierarchyFit {
  * running, and a block is passed over only when even its bound is too low. The smallest of equal peaks wins.
  */
 export function hierarchyFitter(tallies: readonly Tally[]): (counts: readonly number[]) => HierarchyFit {
-  const curves = tallies.map(curveOf);
-  // Logarithms are taken in place, and for a block only once it is tried: most never are.
-  const takeLogs = (part: Float64Array): void => part.set(part.map(Math.log));
-  for (const { peaks } of curves) takeLogs(peaks);
-  const logged = new Set<number>();
+  const curves = tallies.map(recentCurve);
   return (counts) => {
     const total = (part: "values" | "peaks", index: number): number => {
       let logLikelihood = 0;
@@ -78,8 +102,7 @@ export function hierarchyFitter(tallies: readonly Tally[]): (counts: readonly nu
     let best = -Infinity;
     for (const { first, bound } of blocks.sort((a, b) => b.bound - a.bound || 0)) {
       if (bound < best - 1e-9) break;
-      if (!logged.has(first)) for (const { values } of curves) takeLogs(values.subarray(first, first + BLOCK));
-      logged.add(first);
+      for (const curve of curves) takeLogs(curve, first / BLOCK);
       for (let step = first; step < Math.min(GRID, first + BLOCK); step++) {
         tried[step] = total("values", step);
         best = Math.max(best, tried[step]);

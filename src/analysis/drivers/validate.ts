@@ -10,7 +10,7 @@ export const FOLDS = 5;
 /** Too small to shrink anything. It makes a level that training never saw predict the middle of the others. */
 const RIDGE = 1e-4;
 
-export interface Validation {
+interface Validation {
   /** 1 less the ratio of the fit's held-out squared error to that of the training mean. Negative is worse than it. */
   score: number;
   /** The score's standard error over matches. */

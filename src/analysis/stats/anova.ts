@@ -18,7 +18,7 @@ import {
   type Unit,
 } from "./linear.js";
 
-export interface AnovaTerm {
+interface AnovaTerm {
   factors: string[];
   sumOfSquares: number;
   /** 0 for a term that the others leave nothing of. */

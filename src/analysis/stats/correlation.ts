@@ -3,7 +3,7 @@ import { partition } from "../frame.js";
 import { mean, standardDeviation } from "./describe.js";
 import { studentTails } from "./distributions.js";
 
-export interface Paired {
+interface Paired {
   cluster: string;
   x: number;
   y: number;

@@ -1,6 +1,6 @@
 // The two-sample Kolmogorov-Smirnov test. Like SciPy's, its p-values assume no ties, so ties make them conservative.
 
-export interface Gap {
+interface Gap {
   statistic: number;
   p: number;
 }

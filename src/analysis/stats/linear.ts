@@ -25,7 +25,7 @@ export interface Design {
 }
 
 /** X'X, row by row, and X'y. */
-export interface NormalEquations {
+interface NormalEquations {
   width: number;
   gram: Float64Array;
   moments: Float64Array;

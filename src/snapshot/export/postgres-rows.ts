@@ -6,7 +6,7 @@ import { recordedPlay } from "../rows.js";
 import { type PointSource, pointsTable } from "./point-tables.js";
 import { type DatabaseTable, snakeCase } from "./postgres-schema.js";
 
-export type DatabaseRow = Record<string, unknown>;
+type DatabaseRow = Record<string, unknown>;
 
 /** A row comes after the one that it refers to. */
 export async function* databaseRows(

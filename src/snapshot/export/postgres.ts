@@ -7,7 +7,7 @@ import { databaseRows } from "./postgres-rows.js";
 import { DATABASE_TABLES, type DatabaseTable, DEFINITIONS } from "./postgres-schema.js";
 import { withoutNul } from "./table.js";
 
-export interface LoadOptions {
+interface LoadOptions {
   url: string;
   schema: string;
   /** What the snapshot is called in the database. Loading under a name replaces what that name held. */
