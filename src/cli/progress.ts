@@ -8,18 +8,14 @@ const LOG_MS = 10_000;
 /** The rate is taken over recent work alone, since a resumed run starts with a rush of stored results. */
 const RATE_WINDOW_MS = 60_000;
 
-export function durationText(seconds: number): string {
+function durationText(seconds: number): string {
   const whole = Math.max(1, Math.round(seconds));
   if (whole < 60) return `${whole} s`;
   if (whole < 3600) return `${Math.floor(whole / 60)} min ${whole % 60} s`;
   return `${Math.floor(whole / 3600)} h ${Math.floor((whole % 3600) / 60)} min`;
 }
 
-export function progressLine(
-  { stage, unit, done, total }: Progress,
-  secondsLeft: number | undefined,
-  bar: number,
-): string {
+function progressLine({ stage, unit, done, total }: Progress, secondsLeft: number | undefined, bar: number): string {
   const share = total > 0 ? Math.min(1, done / total) : 0;
   const filled = Math.round(share * bar);
   const parts = [

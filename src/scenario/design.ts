@@ -15,7 +15,7 @@ const rangeSchema = z.strictObject({
   round: flag().default(false).describe("Rounds each value to a whole number."),
 });
 
-export const axisSchema = z.union([z.array(z.unknown()).min(1), rangeSchema]);
+const axisSchema = z.union([z.array(z.unknown()).min(1), rangeSchema]);
 
 export const designShape = {
   sweep: z

@@ -6,7 +6,7 @@ import { equilibriaSchema } from "../dynamics/structure/structure.js";
 import { adaptiveSchema } from "../evidence/adaptive.js";
 import { tableSchema } from "../evidence/given.js";
 import { logSchema } from "../evidence/logs/log.js";
-import { label, numeric, whole } from "../input/fields.js";
+import { flag, label, numeric, whole } from "../input/fields.js";
 import { modelSchema } from "../models/config.js";
 import { setupShape } from "../players/setup.js";
 import { InputError, type KeyPath } from "../support/errors.js";
@@ -46,10 +46,7 @@ export const studyShape = {
   trajectories: z
     .strictObject({
       samples: whole(2, 100_000).default(101).describe("How many moments of each trajectory are shown."),
-      keep: z
-        .boolean()
-        .optional()
-        .describe("Whether they are stored, or recomputed on demand. Stored up to 2,000 points."),
+      keep: flag().optional().describe("Whether they are stored, or recomputed on demand. Stored up to 2,000 points."),
     })
     .prefault({})
     .describe("How trajectories are thinned and kept."),

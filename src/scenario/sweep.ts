@@ -48,7 +48,7 @@ function along({ from, to, scale, round }: Range, part: number, whole: number): 
 }
 
 /** A grid axis's value at one position. */
-export function valueOn(axis: Axis, position: number): unknown {
+function valueOn(axis: Axis, position: number): unknown {
   const { values } = axis;
   return Array.isArray(values) ? values[position] : along(values, position, Math.max(1, lengthOf(axis) - 1));
 }

@@ -9,7 +9,7 @@ import { CLAIM, lockFolder } from "./lock.js";
 import { DamagedManifest, readManifest } from "./manifest.js";
 
 /** The name of a folder of results or matches. Nothing else is ever deleted from `points/` and `matches/`. */
-export const ID = /^[0-9a-f]{16}$/;
+const ID = /^[0-9a-f]{16}$/;
 
 export interface Folder {
   /** What the last run left, if it can be read. */

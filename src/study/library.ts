@@ -2,13 +2,14 @@
 import type { Structure } from "../dynamics/structure/results.js";
 import { describeStructure } from "../dynamics/structure/structure.js";
 import { loadScenario } from "../scenario/load.js";
+import type { ScenarioData, Setting } from "../scenario/setting.js";
 import { readSource } from "../scenario/source.js";
 import { openSnapshot } from "../snapshot/open.js";
 import { StoppedError } from "../support/errors.js";
 import type { GroupRow } from "../table/table.js";
+import { checkSetting, type Population, populationOf } from "./check.js";
 import { detailOf } from "./detail.js";
 import { drafterOf, finishDrafts, type Recipe } from "./points.js";
-import { prepareStudy } from "./prepare.js";
 import { namesOf, type Point, publicPoint } from "./results.js";
 import { sourceOf } from "./tables.js";
 
@@ -48,13 +49,24 @@ export interface EvolveInput {
   [key: string]: unknown;
 }
 
+/** A scenario of one table, checked as `run` would check it. */
+function checked(keys: object): { data: ScenarioData; setting: Setting } {
+  const { data, settingAt, locate } = loadScenario(readSource(keys));
+  try {
+    const setting = settingAt(0);
+    checkSetting(setting, () => undefined);
+    return { data, setting };
+  } catch (error) {
+    throw locate(error);
+  }
+}
+
 /** Evolves one table on this thread, with no snapshot. It gives the point that `run` would. */
 export function evolve(table: TableInput, { seed, samples, ...keys }: EvolveInput = {}): Point {
-  const scenario = loadScenario(readSource({ table, evolve: keys, seed, trajectories: { samples } }));
-  const study = prepareStudy(scenario);
-  const recipe: Recipe = { id: "", data: scenario.data, leftOut: [], groups: [], samples };
+  const { data, setting } = checked({ table, evolve: keys, seed, trajectories: { samples } });
+  const recipe: Recipe = { id: "", data, leftOut: [], groups: [], samples };
   const [point] = finishDrafts([drafterOf(recipe)(0, undefined)], recipe);
-  return publicPoint(point, namesOf(study), samples !== undefined);
+  return publicPoint(point, namesOf(populationOf(setting) as Population), samples !== undefined);
 }
 
 /** The options of a scenario's `equilibria`, and a seed. */
@@ -67,8 +79,6 @@ export interface EquilibriaInput {
 
 /** Who invades whom, rest points, Nash equilibria, stable strategies and basins of one table. */
 export function equilibria(table: TableInput, { seed, ...options }: EquilibriaInput = {}): Structure {
-  const scenario = loadScenario(readSource({ table, equilibria: options, seed }));
-  prepareStudy(scenario);
-  const setting = scenario.settingAt(0);
+  const { setting } = checked({ table, equilibria: options, seed });
   return describeStructure(sourceOf(setting, undefined).estimate(), setting.equilibria ?? true, String(setting.seed));
 }

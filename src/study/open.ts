@@ -11,12 +11,13 @@ export type Overrides = Iterable<readonly [key: string, value: unknown]>;
 export async function openStudy(
   scenario: string | object,
   overrides: Overrides = [],
+  signal?: AbortSignal,
 ): Promise<Study & { replies?: ReadonlyMap<string, Reply> }> {
   if (typeof scenario !== "string" || !isBundle(scenario))
-    return prepareStudy(loadScenario(readSource(scenario), overrides));
+    return prepareStudy(loadScenario(readSource(scenario), overrides), signal);
   const bundle = await readBundle(scenario);
   return {
-    ...prepareStudy(loadScenario(readSource(bundle.scenario, bundle.baseDir), overrides)),
+    ...(await prepareStudy(loadScenario(readSource(bundle.scenario, bundle.baseDir), overrides), signal)),
     replies: bundle.replies,
   };
 }

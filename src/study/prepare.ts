@@ -4,6 +4,7 @@ import { setupNotes } from "../players/setup.js";
 import type { Scenario } from "../scenario/load.js";
 import type { Setting } from "../scenario/setting.js";
 import { type Design, lengthOf, pointCount, valuesOn } from "../scenario/sweep.js";
+import { breather } from "../support/breather.js";
 import { InputError } from "../support/errors.js";
 import { LIMITS, requireWithin } from "../support/limits.js";
 import { upTo } from "../support/ordered.js";
@@ -59,7 +60,8 @@ function repeatsSeeds({ axes, replicates }: Design): boolean {
   return seeds.some((seed, i) => i > 0 && seed - seeds[i - 1] < replicates);
 }
 
-export function prepareStudy(scenario: Scenario): Study {
+export async function prepareStudy(scenario: Scenario, signal?: AbortSignal): Promise<Study> {
+  const breathe = breather(signal);
   const notes = new Set<string>();
   const warnings = new Set<string>();
   const plays: PlayPlan[] = [];
@@ -106,7 +108,10 @@ export function prepareStudy(scenario: Scenario): Study {
   };
 
   const probes = new Set(probesOf(scenario.data.design));
-  for (const index of probes) at(index, check);
+  for (const index of probes) {
+    await breathe();
+    at(index, check);
+  }
   const { setting, population } = first as NonNullable<typeof first>;
   if (repeatsSeeds(scenario.data.design)) {
     warnings.add(
@@ -116,6 +121,7 @@ export function prepareStudy(scenario: Scenario): Study {
   const playOf = new Uint32Array(needsPlay(setting) ? scenario.points : 0);
   // Where money may be spent, every point is read first, and each play's first point is checked in full.
   for (let index = 0; index < playOf.length; index++) {
+    await breathe();
     playOf[index] = at(index, (each) => {
       const place = placeOfPlay(each);
       if (plays[place].setting === each && !probes.has(index)) check(each);

@@ -142,7 +142,7 @@ export async function run(scenario: string | object, options: RunOptions = {}): 
   if (!checked.success) throw new InputError(`Bad options for run:\n${z.prettifyError(checked.error)}`);
   const { offline, maxCalls, maxUsd, signal } = options;
   const listener = listenerOf(options);
-  const study = await openStudy(scenario, Object.entries(options.set ?? {}));
+  const study = await openStudy(scenario, Object.entries(options.set ?? {}), signal);
   for (const warning of briefly(study.warnings, study.types)) listener.warn(warning);
   const dir = outDirOf(study.scenario.name, options.out);
 

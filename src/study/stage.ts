@@ -1,10 +1,9 @@
 // The first half of a run: every set of matches is played, or read from its log.
-import { setImmediate as nextTurn } from "node:timers/promises";
 import { type Evidence, evidenceWarnings } from "../evidence/evidence.js";
 import { paramsText } from "../scenario/sweep.js";
 import type { PlayInfo } from "../snapshot/format.js";
 import { writePlayResult, writeQuestions } from "../snapshot/matches.js";
-import { InterruptedError } from "../support/errors.js";
+import { breather } from "../support/breather.js";
 import { inOrder, upTo } from "../support/ordered.js";
 import { leavingOut } from "./leave-out.js";
 import { matchMeter } from "./meter.js";
@@ -25,19 +24,6 @@ export interface Played {
 
 /** Enough sets at once that the models stay busy when each set has few matches. */
 const PLAYS_AT_ONCE = 16;
-const BREATH_MS = 50;
-
-/** Stored replies arrive without a pause, so a long replay would otherwise be deaf to Ctrl-C. */
-function breather(signal: AbortSignal): Stage["breathe"] {
-  let last = Date.now();
-  return () => {
-    if (signal.aborted) throw new InterruptedError("Interrupted.");
-    if (Date.now() - last < BREATH_MS) return undefined;
-    return nextTurn().then(() => {
-      last = Date.now();
-    });
-  };
-}
 
 export async function playStudy(
   study: Study,

@@ -168,6 +168,29 @@ test("one long stochastic run goes on from its checkpoint, to the same bits", as
   expect(filesIn(out, ".checkpoint")).toEqual([]);
 });
 
+test("a failed point ends the run without waiting for a long one beside it", async () => {
+  const evolve = { dynamics: "moran", size: 100, selection: 0.1, mutation: 0.2, steps: 1e11 };
+  const scenario = { table: DILEMMA, evolve, replicates: 2 };
+  const out = join(scratch(), "out");
+  const onProgress = () => {
+    const [results] = readdirSync(join(out, "points"));
+    mkdirSync(join(out, "points", results, "000001.checkpoint"), { recursive: true });
+  };
+  await expect(run(scenario, { out, workers: 1, onProgress })).rejects.toThrow("EISDIR");
+});
+
+test("a run can be interrupted while it reads a huge sweep, and has then written nothing", async () => {
+  const out = join(scratch(), "out");
+  const scenario = {
+    ...RECIPROCITY,
+    measure: true,
+    evolve: {},
+    sweep: { "evolve.time": { from: 1, to: 2, steps: 1e7 } },
+  };
+  await expect(run(scenario, { out, signal: AbortSignal.timeout(200) })).rejects.toMatchObject({ exitCode: 130 });
+  expect(existsSync(out)).toBe(false);
+});
+
 test("a sweep killed 20 times exports the same bytes as one left alone", { timeout: 300_000 }, async () => {
   const dir = scratch();
   const path = scenarioFile(dir, SLOW_SWEEP);

@@ -218,6 +218,17 @@ describe("with live types", () => {
     expect(matches()).toEqual(before);
   });
 
+  test("invalid replies are warned of with the point that they were given at", async () => {
+    const mock = await mockServer(({ body }) =>
+      body.model === "shaky" && body.seed % 3 === 0 ? "Hm." : "Answer: [Push]",
+    );
+    const { warnings } = await runAndRead(live(mock, { sweep: { "models.a.model": ["sound", "shaky"] } }));
+    const invalid = warnings.filter((warning) => warning.includes("replies were invalid"));
+    expect(new Set(invalid.map((warning) => warning.split(" (At the point ")[1]))).toEqual(
+      new Set(["models.a.model = shaky.)"]),
+    );
+  });
+
   test("offspring of a type that is left out take after their parents", async () => {
     const mock = await mockServer(() => "Answer: [-1]");
     const types = [
