@@ -1,5 +1,6 @@
 import type { PlainTable } from "../analysis/section.js";
 import type { PointSummary, Snapshot, StoredPoint } from "../snapshot/format.js";
+import { playSets } from "./plays.js";
 import { castOf } from "./population.js";
 import { averageNote, rulesAt } from "./rules.js";
 import { type MeasuredSweep, measuredSweep } from "./sweep/measured.js";
@@ -68,6 +69,7 @@ export async function accountOf(snapshot: Snapshot, visit?: (point: PointSummary
     : answerOf(manifest, overview);
   const keys = manifest.sweep.axes.map(({ key }) => key);
   const behaviour = measured && measureSentence(measured, keys, finished);
+  const distinct = { ...manifest, plays: (await playSets(snapshot)).map(([largest]) => largest) };
   const { description } = manifest.scenario;
   const averaged = manifest.evolves ? averageNote(rulesAt(manifest)) : undefined;
   return {
@@ -78,8 +80,8 @@ export async function accountOf(snapshot: Snapshot, visit?: (point: PointSummary
     finished,
     answer: behaviour ? { ...answer, sentences: [...answer.sentences, behaviour] } : answer,
     measured,
-    evidence: evidenceText(manifest),
-    replies: repliesTable(manifest),
+    evidence: evidenceText(distinct),
+    replies: repliesTable(distinct),
     notes: [...(averaged ? [averaged] : []), ...manifest.notes, ...(await pointNotes(snapshot))],
     warnings: manifest.warnings,
   };

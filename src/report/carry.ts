@@ -1,6 +1,7 @@
 // Chooses what a self-contained report carries, within fixed budgets, and says what it leaves out.
 import { gzipSync } from "node:zlib";
 import type { Snapshot } from "../snapshot/format.js";
+import { playSets } from "./plays.js";
 import { type Carried, encoded, type Source, type Study } from "./source.js";
 import { indicesOf, pointCount, snapped, thinned } from "./sweep/lattice.js";
 import { axesOn, type Sample } from "./sweep/sample.js";
@@ -103,15 +104,20 @@ export async function carry(
   else if (partial)
     omissions.push(`It opens ${count(pieces.size)} of the ${count(manifest.points)} points, evenly spread.`);
 
-  let [room, held, left] = [budget.matchBytes, 0, plays.size];
+  let [room, left] = [budget.matchBytes, plays.size];
+  const heldOf = new Map<string, number>();
   for (const play of plays) {
     const limits = { fair: room / left--, most: room, scanned: budget.scanned / plays.size };
     const { kept, bytes } = await firstMatches(snapshot, play, limits);
     if (kept.length > 0) pieces.set(`matches-${play}`, packed(`[${kept.join(",")}]`));
     room -= bytes;
-    held += kept.length;
+    heldOf.set(play, kept.length);
   }
-  const matches = manifest.plays.reduce((sum, play) => sum + play.matches, 0);
+  let [held, matches] = [0, 0];
+  for (const set of await playSets(snapshot)) {
+    held += set.reduce((most, { id }) => Math.max(most, heldOf.get(id) ?? 0), 0);
+    matches += set[0].matches;
+  }
   if (held < matches)
     omissions.push(`It holds ${count(held)} of the ${count(matches)} matches, the earliest of each group first.`);
 

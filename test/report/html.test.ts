@@ -44,6 +44,25 @@ test("a type that fails its comprehension check is named, and its replies are ca
   expect((await deme(["inspect", snapshot.dir])).stderr).toMatch(/warning: lost answered 0%/);
 });
 
+test("matches that several points share are counted once", async () => {
+  const mock = await mockServer(() => "Answer: [Push]");
+  const snapshot = await snapshotOf(scratch(), {
+    name: "shared",
+    game: { kind: "prisoners-dilemma" },
+    horizon: { rounds: 2 },
+    models: { m: mock.openai },
+    prompt: { labels: ["Push", "Pull"] },
+    types: [{ name: "one", reasoning: "direct" }, { strategy: "grim" }],
+    draws: 0,
+    sweep: { "game.T": [9, 10], matches: [1, 2] },
+  });
+  // Two games, each with two matches against itself (four replies each) and two against grim (two each).
+  const page = pageAt(join(snapshot.dir, "report.html"));
+  expect(page.querySelector(".support").textContent).toContain("with 8 matches on record");
+  expect(page.querySelector("#evidence td.number").textContent).toBe("24");
+  expect(page.querySelector("#head").textContent).not.toContain("deme view");
+});
+
 test("a report that cannot hold everything says what it holds, and has the first matches of every group", async () => {
   const mock = await mockServer(() => `${HOSTILE}\nAnswer: [Push]`);
   const snapshot = await snapshotOf(scratch(), {

@@ -96,8 +96,8 @@ describe("the summary", () => {
   test("gives the evidence, the cost, invalid replies and comprehension", async () => {
     const tokens = { input: 10, cachedInput: 5, output: 2, thinking: 1 };
     const play = (invalid, score) => ({
-      matches: 6,
-      replies: { a: { calls: 50, invalid, tokens } },
+      matches: 12,
+      replies: { a: { calls: 100, invalid, tokens } },
       comprehension: { a: score, dropped: 0.1 },
     });
     const study = {
@@ -106,7 +106,7 @@ describe("the summary", () => {
         { name: "b", source: "profile", factors: {} },
         { name: "c", source: "strategy", factors: {} },
       ],
-      plays: [play(2, 0.8), play(5, 0.6)],
+      plays: [play(7, 0.8), { ...play(0, 0.6), matches: 0, replies: {} }],
       spent: { calls: 100, usd: 0 },
       notes: ["Matches were capped."],
     };
@@ -117,7 +117,7 @@ describe("the summary", () => {
     expect(text).toContain("It took 100 model calls (no price is set for local).");
     expect(text).toContain("dropped failed the comprehension check and is left out.");
     expect(text).toContain("- Matches were capped.");
-    expect(text).toMatch(/a +100 +7 \(7%\) +30 +6 +60% to 80%/);
+    expect(text).toMatch(/a +100 +7 \(7%\) +15 +3 +60% to 80%/);
     expect(text).toMatch(/dropped +0 +0 +0 +10%/);
     const priced = { ...study, spent: { calls: 100, usd: 1.5 }, scenario: { models: { local: { price: {} } } } };
     expect(await summary(priced, () => takeover(0))).toContain("It cost 100 model calls and $1.50.");
