@@ -1,5 +1,5 @@
 // How many matches adaptive play needs to name the true leader 80% of the time, beside even sampling.
-// Usage: adaptive.bench.ts [SEED,...] [STUDIES]. Tune on any seed but the defaults, which are the ones reported.
+// Usage: adaptive.bench.ts [SEED,...] [STUDIES]. Tune on any seed but "report".
 import { adaptiveSchema } from "../src/evidence/adaptive.js";
 import { figure, printTable } from "./measure.js";
 import { type Study, studyOf } from "./studies/generator.js";
