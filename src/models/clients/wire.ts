@@ -21,6 +21,12 @@ export function parseJson(text: string): unknown {
   }
 }
 
+/** The SDKs ask a whole reply only for its JSON, and a body to read it from again would be a web stream, which is slow. */
+function parsedResponse(json: unknown): Response {
+  const response = new Response(null, { headers: { "content-type": "application/json" } });
+  return Object.assign(response, { json: async () => json });
+}
+
 /** `parse` reads a whole body that is no event stream, and gives undefined if it makes no sense. */
 export function openWire(endpoint: Endpoint, parse: (text: string) => unknown = parseJson): Wire {
   const dispatcher = new Agent({ headersTimeout: 0, bodyTimeout: 0, maxResponseSize: LARGEST_REPLY_BYTES });
@@ -43,7 +49,7 @@ export function openWire(endpoint: Endpoint, parse: (text: string) => unknown = 
     const error = errorIn(json);
     if (status >= 400 || error) throw reportedFault(status, error ?? json ?? text, response.headers);
     if (!isStream && json === undefined) throw new Error(text.trim() ? "it is not JSON" : "it has no body");
-    if (!isStream) return Response.json(json);
+    if (!isStream) return parsedResponse(json);
     // The SDK prints any event that it cannot parse.
     return new Response(redact(text, endpoint), { headers: { "content-type": "text/event-stream" } });
   }
