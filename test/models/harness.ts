@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { onTestFinished } from "vitest";
 import { modelSchema } from "../../src/models/config.js";
 import { openGateway } from "../../src/models/gateway.js";
-import { scratch } from "../helpers/cli.js";
+import { scenarioFile, scratch } from "../helpers/cli.js";
 
 export const question = { messages: [{ role: "user", content: "Push or Pull?" }] };
 export const at = (match = 0, rest = {}) => ({
@@ -39,3 +39,13 @@ export const inTurn =
   (...steps) =>
   ({ index }) =>
     steps[Math.min(index, steps.length - 1)];
+
+/** The arguments that run a scenario in `dir`. */
+export const runArgs = (dir, scenario, out = "out") => [
+  "run",
+  scenarioFile(dir, scenario),
+  "--out",
+  join(dir, out),
+  "--workers",
+  1,
+];

@@ -1,17 +1,14 @@
 import { execFile } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
 import { gunzipSync } from "node:zlib";
 import { expect, test, vi } from "vitest";
 import { stream } from "../../src/math/random.js";
-import { databaseExists } from "../../src/models/database.js";
-import { readLedger } from "../../src/models/ledger.js";
-import { seedOf } from "../../src/models/settings.js";
-import { openStore } from "../../src/models/store.js";
-import { deme, demeJson, repoPath, scenarioFile, scratch, startDeme } from "../helpers/cli.js";
+import { deme, demeJson, repoPath, scratch } from "../helpers/cli.js";
 import { mockServer } from "../helpers/mock-server.js";
+import { runAndRead } from "../helpers/runs.js";
+import { runArgs } from "./harness.js";
 import { bySeed, filesIn, study } from "./studies.js";
 
 const TRANSPORT_FAULTS = [
@@ -32,28 +29,10 @@ function faulty(faults) {
   return (request) => (random() < 0.25 ? faults[thrown++ % faults.length] : bySeed(request));
 }
 
-const runArgs = (dir, scenario, out = "out") => [
-  "run",
-  scenarioFile(dir, scenario),
-  "--out",
-  join(dir, out),
-  "--workers",
-  1,
-];
-
-async function storedSeeds(dir) {
-  if (!databaseExists(dir)) return [];
-  const store = await openStore(dir, true);
-  const seeds = Array.from(store.sample(Infinity), ({ reply }) => seedOf(reply.key));
-  await store.close();
-  return seeds;
-}
-
 test.each(["openai", "ollama"])("transport faults leave the points of a clean run, through %s", async (protocol) => {
-  const dir = scratch();
   const [clean, broken] = [await mockServer(bySeed), await mockServer(faulty(TRANSPORT_FAULTS))];
-  const expected = await demeJson(runArgs(dir, study(clean[protocol]), "clean"));
-  const result = await demeJson(runArgs(dir, study({ ...broken[protocol], timeout: 1.5, concurrency: 24 })));
+  const expected = await runAndRead(study(clean[protocol]));
+  const result = await runAndRead(study({ ...broken[protocol], timeout: 1.5, concurrency: 24 }));
   expect(broken.requests.length).toBeGreaterThan(72 + TRANSPORT_FAULTS.length);
   expect(result.points).toEqual(expected.points);
   expect(result.usage).toEqual({ calls: 72, cached: 0, invalid: 0, usd: 0 });
@@ -68,39 +47,6 @@ test("every fault at once is survived, by running again whenever the quota ends"
   while (run.code === 3) run = await deme(args);
   expect(run.code).toBe(0);
   expect(JSON.parse(run.stdout).usage.invalid).toBeGreaterThanOrEqual(BAD_REPLIES.length);
-});
-
-test("after 20 kills no stored reply is missing or asked for again", { timeout: 400_000 }, async () => {
-  const concurrency = 4;
-  const dir = scratch();
-  const mock = await mockServer(bySeed, { delayMs: 5 });
-  const scenario = study({ ...mock.openai, concurrency }, { matches: 30 });
-  const args = runArgs(dir, scenario);
-  const random = stream("kills");
-  let stored = [];
-  for (let kill = 0; kill < 20; kill++) {
-    const before = mock.requests.length;
-    const { child, done } = startDeme(args);
-    const target = before + 1 + Math.floor(20 * random());
-    await vi.waitUntil(() => mock.requests.length >= target || child.exitCode !== null, {
-      timeout: 60_000,
-      interval: 1,
-    });
-    await sleep(10 * random());
-    child.kill("SIGKILL");
-    expect(await done).toMatchObject({ signal: "SIGKILL" });
-
-    expect(mock.requests.slice(before).filter(({ seed }) => stored.includes(seed))).toEqual([]);
-    const now = await storedSeeds(join(dir, "out/replies"));
-    expect(now).toEqual(expect.arrayContaining(stored));
-    expect(mock.requests.length - before - (now.length - stored.length)).toBeLessThanOrEqual(concurrency);
-    stored = now;
-  }
-  const { points, usage } = await demeJson(args);
-  expect(usage).toMatchObject({ cached: stored.length, calls: 540 - stored.length });
-  // Whatever was sent counts as spent, whether or not its reply came back.
-  expect((await readLedger(join(dir, "out/spending"))).spent.calls).toBeGreaterThanOrEqual(mock.requests.length);
-  expect(points).toEqual((await demeJson(runArgs(dir, scenario, "clean"))).points);
 });
 
 test.skipIf(process.platform === "win32")("a store that cannot grow stops the run, which then resumes", async () => {

@@ -1,22 +1,17 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { deme, demeJson, scenarioFile, scratch } from "../helpers/cli.js";
+import { openSnapshot } from "../../src/snapshot/open.js";
+import { auditSnapshot } from "../../src/study/audit/audit.js";
+import { deme, demeJson, scratch } from "../helpers/cli.js";
 import { mockServer } from "../helpers/mock-server.js";
+import { runAndRead } from "../helpers/runs.js";
 import { bySeed, study } from "../models/studies.js";
 
 async function audited(script, rest) {
   const mock = await mockServer(script);
-  const dir = scratch();
-  const out = join(dir, "out");
-  const run = await deme([
-    "run",
-    scenarioFile(dir, study(mock.openai, { draws: 0, ...rest })),
-    "--out",
-    out,
-    "--workers",
-    1,
-  ]);
-  return { run, out, audit: await demeJson(["audit", out]) };
+  const out = join(scratch(), "out");
+  const run = await runAndRead(study(mock.openai, { draws: 0, ...rest }), { out }).catch((error) => error);
+  return { run, out, audit: await auditSnapshot(await openSnapshot(out)) };
 }
 
 const thinks = ({ prompt }) => prompt.includes("step by step");
@@ -36,6 +31,7 @@ test("finds a type that follows the label, and one that follows the order", asyn
   expect(effectOf(audit, "m/cot/neutral", "order").levels.map(({ mean }) => mean)).toEqual([1, 0]);
   const found = audit.effects.filter(({ p }) => p !== null && p < 0.05).map(({ type, factor }) => `${type} ${factor}`);
   expect(found.sort()).toEqual(["m/cot/neutral order", "m/direct/neutral label"]);
+  expect((await demeJson(["audit", out])).effects).toEqual(audit.effects);
   expect((await deme(["audit", out])).stdout).toMatch(/2 of 4 comparisons[\s\S]*100% when called Push/);
 });
 
@@ -84,6 +80,6 @@ test("reports the change of model that stopped a run", async () => {
     text: bySeed(request),
     model: request.index < 20 ? "m-01" : "m-02",
   }));
-  expect(run).toMatchObject({ code: 1, stderr: expect.stringContaining("revision") });
+  expect(run).toMatchObject({ exitCode: 1, message: expect.stringContaining("revision") });
   expect((await deme(["audit", out])).stdout).toContain("m changed from m-01 to m-02");
 });

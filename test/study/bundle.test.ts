@@ -5,12 +5,13 @@ import { expect, test } from "vitest";
 import { readBundle, writeBundle } from "../../src/snapshot/bundle.js";
 import { deme, demeJson, scenarioFile, scratch } from "../helpers/cli.js";
 import { mockServer } from "../helpers/mock-server.js";
+import { runAndRead } from "../helpers/runs.js";
 import { bySeed, study } from "../models/studies.js";
 
 /** Runs a scenario in `home`, bundles it, and leaves nothing but the bundle. */
-async function bundled(home, scenario, ...flags) {
+async function bundled(home, scenario, set = {}) {
   const out = join(home, "out");
-  const { points } = await demeJson(["run", scenarioFile(home, scenario), "--out", out, "--workers", 1, ...flags]);
+  const { points } = await runAndRead(scenarioFile(home, scenario), { out, set });
   expect(await deme(["bundle", out])).toMatchObject({ code: 0, stdout: `${out}.deme\n` });
   const cwd = scratch();
   renameSync(`${out}.deme`, join(cwd, "x.deme"));
@@ -28,7 +29,7 @@ test("reproduces every number, with invalid replies, questions and overrides, an
     types: [{ file: "types.yaml" }],
     comprehension: { questions: 2, threshold: 0 },
   });
-  const { points, cwd } = await bundled(home, scenario, "--set", "matches=2");
+  const { points, cwd } = await bundled(home, scenario, { matches: 2 });
   const sent = mock.requests.length + mock.otherRequests.length;
 
   const result = await demeJson(replay(cwd));
@@ -53,17 +54,18 @@ test.each([
   mkdirSync(join(home, "data"));
   writeFileSync(join(home, "data/log.csv"), LOG);
   const { points, cwd } = await bundled(home, { log: { file: fileIn(home), columns }, draws: 20 });
-  expect((await demeJson(replay(cwd))).points).toEqual(points);
+  expect((await runAndRead(join(cwd, "x.deme"))).points).toEqual(points);
 });
 
 test("refuses a log that changed after the run, and a run that did not finish", async () => {
   const dir = scratch();
   const [logged, stopped] = [join(dir, "logged"), join(dir, "stopped")];
   writeFileSync(join(dir, "log.csv"), LOG);
-  await demeJson(["run", scenarioFile(dir, { log: { file: "log.csv", columns }, draws: 0 }), "--out", logged]);
+  await runAndRead(scenarioFile(dir, { log: { file: "log.csv", columns }, draws: 0 }), { out: logged });
   writeFileSync(join(dir, "log.csv"), LOG.replace("0,5", "0,6"));
   expect(await deme(["bundle", logged])).toMatchObject({ code: 2, stderr: expect.stringMatching(/log.csv changed/) });
-  await deme(["run", scenarioFile(dir, study((await mockServer(bySeed)).openai)), "--out", stopped, "--offline"]);
+  const offline = runAndRead(study((await mockServer(bySeed)).openai), { out: stopped, offline: true });
+  await expect(offline).rejects.toMatchObject({ exitCode: 3 });
   expect(await deme(["bundle", stopped])).toMatchObject({ code: 2, stderr: expect.stringMatching(/did not finish/) });
 });
 

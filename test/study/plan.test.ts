@@ -5,6 +5,7 @@ import { openStudy } from "../../src/study/open.js";
 import { planStudy } from "../../src/study/plan/plan.js";
 import { deme, demeJson, scenarioFile, scratch } from "../helpers/cli.js";
 import { mockServer } from "../helpers/mock-server.js";
+import { runAndRead } from "../helpers/runs.js";
 import { bySeed, study } from "../models/studies.js";
 
 const price = { input: 2, output: 8 };
@@ -40,12 +41,11 @@ test("learns the length of replies from the store, and its ranges then hold the 
   const dir = scratch();
   const out = join(dir, "out");
   const scenario = study({ ...mock.openai, price }, { matches: 8 });
-  const args = ["run", scenarioFile(dir, scenario), "--out", out, "--workers", 1];
-  expect((await deme([...args, "--max-calls", 60])).code).toBe(3);
+  await expect(runAndRead(scenario, { out, maxCalls: 60 })).rejects.toMatchObject({ exitCode: 3 });
 
   const plan = await planOf(scenario, { out });
   const otherSeed = await planOf({ ...scenario, seed: 2 }, { store: join(out, "replies") });
-  const { usage } = await demeJson(args);
+  const { usage } = await runAndRead(scenario, { out });
   expect(plan).toMatchObject({ stored: 60, spent: { calls: 60 }, models: [{ basis: ["this study"] }] });
   expect(plan.calls[0]).toBe(usage.calls);
   expectWithin(usage.usd, plan.usd);
