@@ -3,11 +3,11 @@
 // where gap(k) is selection times the mutants' lead in payoff when there are k of them. It is the same for the Fermi
 // process and for the Moran process with exponential fitness.
 import { lnAdd } from "../../math/logs.js";
+import { restrict } from "../../table/face.js";
 import type { PayoffTable } from "../../table/table.js";
 import { fitnessIn } from "../finite/fitness.js";
 import type { PopulationSpec } from "../finite/keys.js";
 import { Population } from "../finite/population.js";
-import { restrict } from "../structure/face.js";
 
 type Sizes = Pick<PopulationSpec, "size" | "selection">;
 

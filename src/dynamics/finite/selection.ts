@@ -1,8 +1,8 @@
 // What the table says about how selection treats the types of a finite population.
 import { compositions, membersOf } from "../../table/compositions.js";
+import { allEarnAlike, columnOf, faceColumns, payoffsIn } from "../../table/face.js";
 import type { PayoffTable } from "../../table/table.js";
 import { tieGap } from "../../table/ties.js";
-import { allEarnAlike, columnOf, faceColumns, payoffsIn } from "../structure/face.js";
 import { invasionVerdict } from "../structure/invasions.js";
 import { eachGivesWay, type Standings } from "./ending.js";
 

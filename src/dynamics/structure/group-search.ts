@@ -6,9 +6,9 @@ import { interiorRoots } from "../../math/bernstein.js";
 import { indices, subsets } from "../../math/subsets.js";
 import { sum } from "../../math/sums.js";
 import { compositionCount, compositions } from "../../table/compositions.js";
+import { allEarnAlike, faceColumns, gapsIn, restrict } from "../../table/face.js";
 import type { PayoffTable } from "../../table/table.js";
 import { distinct, type Search } from "./corners.js";
-import { allEarnAlike, faceColumns, gapsIn, restrict } from "./face.js";
 import { embed, type Landscape, landscapeOf } from "./landscape.js";
 
 const STARTS_A_FACE = 60;

@@ -4,7 +4,7 @@
 // copositivity, which definiteness alone answers wrongly when an absent type is a best reply.
 import { EigenvalueDecomposition } from "ml-matrix";
 import { indices, subsets } from "../../math/subsets.js";
-import { allEarnAlike } from "./face.js";
+import { allEarnAlike } from "../../table/face.js";
 import { invasionVerdict } from "./invasions.js";
 import { type Landscape, movesAmong, type Standing } from "./landscape.js";
 import type { Resistance } from "./results.js";

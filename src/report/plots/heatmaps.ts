@@ -1,7 +1,8 @@
 // Type against type: payoffs, invasions and fixation.
-import { restrict } from "../../dynamics/structure/face.js";
+
 import { invasions } from "../../dynamics/structure/invasions.js";
 import type { StoredPoint } from "../../snapshot/format.js";
+import { restrict } from "../../table/face.js";
 import type { PayoffTable } from "../../table/table.js";
 import { companyText, type Fixation, fewerTypesText, largest, type PayoffGrid } from "../payoffs.js";
 import type { Cast } from "../population.js";

@@ -2,9 +2,9 @@
 import * as Plot from "@observablehq/plot";
 import type { Trajectory } from "../../dynamics/evolution.js";
 import { findEquilibria } from "../../dynamics/structure/equilibria.js";
-import { restrict } from "../../dynamics/structure/face.js";
 import { landscapeOf } from "../../dynamics/structure/landscape.js";
 import type { RestPoint, Stability } from "../../dynamics/structure/results.js";
+import { restrict } from "../../table/face.js";
 import { type PayoffTable, rowsOf } from "../../table/table.js";
 import { rounded } from "../markup.js";
 import type { Cast } from "../population.js";

@@ -75,7 +75,7 @@ function costText(manifest: Manifest, types: readonly TypeInfo[]): string {
 /** What a reader must know first about a run that has not finished. */
 export function incompleteText({ complete, points }: Manifest, finished: number): string | undefined {
   if (complete) return undefined;
-  const done = `${count(finished)} of ${counted(points, "point")} ${finished === 1 ? "is" : "are"} done`;
+  const done = `${count(finished)} of ${counted(points, "point")} ${finished === 1 || points === 1 ? "is" : "are"} done`;
   return `This run has not finished: ${done}${finished > 0 ? ", and all that follows is about those alone" : ""}.`;
 }
 

@@ -1,6 +1,6 @@
 // A face is the part of a game in which only some of its types are present.
-import { compositionCount, compositions, membersOf } from "../../table/compositions.js";
-import type { PayoffTable } from "../../table/table.js";
+import { compositionCount, compositions, membersOf } from "./compositions.js";
+import type { PayoffTable } from "./table.js";
 
 /** The table's column for co-players of these types. Its cost does not grow with the number of types. */
 export function columnOf(types: number, members: readonly number[]): number {
