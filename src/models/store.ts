@@ -1,10 +1,16 @@
-// Every reply ever paid for, by key. Nothing is changed or expires. LMDB reads from mapped memory, and a cache in
-// front of it made replays slower, by keeping alive replies that are never read again.
+// Every reply ever paid for, by key. Nothing is changed or expires, so the cache in front can never be stale.
+import { LRUCache } from "lru-cache";
 import type { ModelConfig } from "./config.js";
 import { promptBytes } from "./cost.js";
 import { openDatabase } from "./database.js";
 import type { ModelRequest, Reply, Thinking } from "./exchange.js";
 import { settingsOf } from "./settings.js";
+
+/**
+ * Points that share replies are played side by side, so a reply is asked for again soon or never. A larger cache only
+ * gives the garbage collector more to keep.
+ */
+const RECENT_REPLIES = 1_024;
 
 /** What a reply answered, in just enough detail to estimate other calls from it. */
 export interface Origin {
@@ -39,8 +45,13 @@ export interface ReplyStore {
 
 export async function openStore(dir: string, readOnly = false): Promise<ReplyStore> {
   const database = await openDatabase(dir, "reply store", readOnly);
+  const recent = new LRUCache<string, Reply>({ max: RECENT_REPLIES });
   return {
-    get: (key) => database.get<StoredReply>(`reply/${key}`)?.reply,
+    get(key) {
+      const reply = recent.get(key) ?? database.get<StoredReply>(`reply/${key}`)?.reply;
+      if (reply) recent.set(key, reply);
+      return reply;
+    },
     async add(entry) {
       const first = await database.update<StoredReply>(`reply/${entry.reply.key}`, (old) => (old ? undefined : entry));
       return (first ?? entry).reply;
