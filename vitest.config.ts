@@ -5,6 +5,8 @@ const servers = "test/**/*.server.test.ts";
 
 export default defineConfig({
   test: {
+    // By default one core is left idle, which on a two-core machine doubles the time.
+    maxWorkers: "100%",
     testTimeout: 120_000,
     hookTimeout: 120_000,
     projects: [
