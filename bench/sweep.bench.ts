@@ -1,7 +1,9 @@
 // A million points of nine types, from a scenario file to the printed summary, each run in a process of its own.
+import { execFile } from "node:child_process";
 import { mkdtempSync, readdirSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { promisify } from "node:util";
 import { evolveAll } from "../src/dynamics/evolve.js";
 import { openStudy } from "../src/study/open.js";
 import { evolutionOf } from "../src/study/points.js";
@@ -12,7 +14,7 @@ import { against, duration, figure, printTable } from "./measure.js";
 
 const SCENARIO = packagePath("scenarios/shadow-of-the-future.yaml");
 const POINTS = 1_000_000;
-const BATCH = 1_000;
+const BATCH = 50;
 
 /** Every point has a table of its own, solved exactly from the nine profiles. */
 function overrides(points: number): [string, unknown][] {
@@ -23,11 +25,15 @@ function overrides(points: number): [string, unknown][] {
   return Object.entries({ draws: 0, sweep });
 }
 
+function command(points: number, workers: number, out: string): string[] {
+  const flags = overrides(points).flatMap(([key, value]) => ["--set", `${key}=${JSON.stringify(value)}`]);
+  return ["run", SCENARIO, "--out", out, "--workers", String(workers), ...flags];
+}
+
 function wholeRun(points: number, workers: number): { seconds: number; megabytes: number; disk: number } {
   const out = mkdtempSync(join(tmpdir(), "deme-bench-"));
-  const flags = overrides(points).flatMap(([key, value]) => ["--set", `${key}=${JSON.stringify(value)}`]);
   try {
-    const measured = measureCommand(["run", SCENARIO, "--out", out, "--workers", String(workers), ...flags]);
+    const measured = measureCommand(command(points, workers, out));
     const files = readdirSync(out, { recursive: true, encoding: "utf8" });
     return { ...measured, disk: files.reduce((sum, file) => sum + statSync(join(out, file)).size, 0) / 1e6 };
   } finally {
@@ -57,6 +63,24 @@ async function tablesAndDynamics(points: number): Promise<number> {
   return seconds;
 }
 
+/** What this machine's two cores give at best: two processes that share nothing, against one. */
+async function twoProcesses(points: number): Promise<number> {
+  const timed = async (copies: number): Promise<number> => {
+    const dir = mkdtempSync(join(tmpdir(), "deme-bench-"));
+    const copy = (name: number): Promise<unknown> =>
+      promisify(execFile)(process.execPath, [
+        packagePath("dist/cli/main.js"),
+        ...command(points, 1, join(dir, `${name}`)),
+      ]);
+    const start = performance.now();
+    await Promise.all(Array.from({ length: copies }, (_, name) => copy(name)));
+    const seconds = (performance.now() - start) / 1000;
+    rmSync(dir, { recursive: true });
+    return seconds;
+  };
+  return (2 * (await timed(1))) / (await timed(2));
+}
+
 const atMost = (value: number, limit: number, unit = "x"): string =>
   `${figure(value)}${unit} (limit ${figure(limit)}${unit}: ${value <= limit ? "met" : "MISSED"})`;
 
@@ -82,4 +106,8 @@ printTable("Ratios", [
   { Of: "Memory for ten times the points", Result: atMost(two.megabytes / tenth.megabytes, 1.3) },
   { Of: "The whole run on one worker, to its tables and dynamics", Result: atMost(one.seconds / core, 2) },
   { Of: "Two workers against one", Result: against(one.seconds / two.seconds, 1.7) },
+  {
+    Of: "Two separate runs at once against one after the other",
+    Result: `${figure(await twoProcesses(POINTS / 10))}x`,
+  },
 ]);

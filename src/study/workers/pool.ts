@@ -41,6 +41,8 @@ export function openPool({
       // Threads keep caches, so they must outlast a wait for model calls.
       idleTimeout: 3_600_000,
       recordTiming: false,
+      // From 2 GB up, V8 lets garbage grow to four times the live heap. Tables are typed arrays and lie outside it.
+      resourceLimits: { maxOldGenerationSizeMb: 2_000 },
       // The caller's own flags, such as --input-type, may be illegal in a thread.
       execArgv: [],
     });

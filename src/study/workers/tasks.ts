@@ -100,13 +100,18 @@ function finishChunk(drafts: Draft[], { recipe, evolved }: ChunkTask): StoredPoi
   }
 }
 
+/** Points worked out together: enough to fill the kernel's lanes, and few enough that their garbage dies young. */
+const BATCH = 64;
+
 function runChunk(task: ChunkTask): Results["chunk"] {
   const { recipe, start, count } = task;
   const points: StoredPoint[] = new Array(count);
   for (const point of task.known) points[point.index - start] = point;
-  const drafts: Draft[] = [];
-  for (let i = 0; i < count; i++) if (!points[i]) drafts.push(draft(recipe, start + i, task.plays[task.playOf[i]]));
-  for (const point of finishChunk(drafts, task)) points[point.index - start] = point;
+  const wanted = [...points.keys()].filter((i) => !points[i]);
+  for (let first = 0; first < wanted.length; first += BATCH) {
+    const drafts = wanted.slice(first, first + BATCH).map((i) => draft(recipe, start + i, task.plays[task.playOf[i]]));
+    for (const point of finishChunk(drafts, task)) points[point.index - start] = point;
+  }
 
   const notes = new Set<string>();
   for (const point of points) {
