@@ -48,7 +48,8 @@ export function progressBar(out: NodeJS.WriteStream = process.stderr): ProgressB
     const time = Date.now();
     if (marks.at(-1)?.done !== current.done) marks.push({ time, done: current.done });
     while (marks.length > 20 && time - marks[0].time > RATE_WINDOW_MS) marks.shift();
-    if (time - began < QUIET_MS || (!live && (marks.length < 2 || time - printed < LOG_MS))) return;
+    const isNews = marks.length > 1 && current.done < current.total && time - printed >= LOG_MS;
+    if (time - began < QUIET_MS || !(live || isNews)) return;
     const rate = (current.done - marks[0].done) / (time - marks[0].time);
     const left = rate > 0 ? Math.max(0, current.total - current.done) / rate / 1000 : undefined;
     const line = progressLine(current, left, live && out.columns >= 80 ? 20 : 0);

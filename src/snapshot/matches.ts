@@ -16,8 +16,8 @@ const QUICK = {
   params: { [constants.BROTLI_PARAM_QUALITY]: 2, [constants.BROTLI_PARAM_LGWIN]: 24 },
 };
 
-/** A chunk is closed once it holds about this many rounds and calls. */
-const CHUNK_WEIGHT = 4_000;
+/** A chunk is closed at about this many rounds and calls. More would outlive the young heap and slow a replay. */
+const CHUNK_WEIGHT = 1_500;
 
 function seatingOf(seats: readonly (string | null)[]): string {
   return JSON.stringify(seats.filter((name) => name !== null).sort());
