@@ -6,6 +6,7 @@ import { fileURLToPath } from "node:url";
 process.chdir(fileURLToPath(new URL("../..", import.meta.url)));
 const KERNELS = [
   { source: "src/dynamics/kernel/assembly", target: "dist/assets/kernel.wasm", more: [] },
+  { source: "src/dynamics/kernel/assembly/paths", target: "dist/assets/paths.wasm", more: [] },
   // Each population brings its own memory.
   {
     source: "src/dynamics/kernel/assembly/network",
@@ -23,7 +24,8 @@ function readFile(name, dir) {
 }
 
 for (const { source, target, more } of KERNELS) {
-  const inputs = ["scripts/assets/kernel.mjs", ...readdirSync(source).map((file) => `${source}/${file}`)];
+  const shared = ["scripts/assets/kernel.mjs", "src/dynamics/kernel/assembly/vector.ts"];
+  const inputs = [...shared, ...readdirSync(source).map((file) => `${source}/${file}`)];
   if (Math.max(...inputs.map(changed)) < changed(target)) continue;
   const { main } = await import("assemblyscript/asc");
   const draft = `${target}.${process.pid}.wasm`;

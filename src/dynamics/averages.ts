@@ -1,31 +1,18 @@
 // The population's mean of a value that is laid out like the payoffs, such as the payoff itself or cooperation. It is
 // not linear in the shares, so a dynamic whose shares are a mean over time, runs or starts must average it state by state.
+import { LIMITS } from "../support/limits.js";
 import { memoizeLast } from "../support/memoize.js";
 import { arrangements, compositions, largestGroup } from "../table/compositions.js";
 import { columnOf } from "../table/face.js";
 import { isBimatrix, type PayoffTable } from "../table/table.js";
 import type { Averages, Evolved, EvolveJob } from "./dynamic.js";
-import { type PathMeans, pathMeansOf } from "./path-means.js";
+import { pathMeans } from "./path-means.js";
 import { zeros } from "./replicator/system.js";
 
 /** Averaging at every moment of every draw takes time in proportion to the table. */
 const MOST_PAYOFFS_OVER_TIME = 20_000;
 /** Types rarer than this are left out of a mean. */
 const NEGLIGIBLE = 1e-9;
-/** Between the ends of a trajectory, smaller shares and smaller moves than this are ignored. No figure shows them. */
-const UNSEEN = 1e-5;
-
-/** Each gives one number for each of the job's `averaged` tables. */
-export interface Averager {
-  /** With co-players drawn at random: without replacement, if the population has a `size`. */
-  mixed(shares: ArrayLike<number>, size?: number): number[];
-  /** With every player among its own type. */
-  apart(shares: ArrayLike<number>): number[];
-  /** Whether the table is small enough to average along a trajectory. */
-  overTime: boolean;
-  /** `mixed` in an infinite population, made ready for many states. */
-  forPath(): PathMeans;
-}
 
 /** For each column: its arrangements, and the places of its co-players' counts in a [type][count] list. */
 const columnsOf = memoizeLast((types: number, groupSize: number) => {
@@ -39,52 +26,80 @@ const columnsOf = memoizeLast((types: number, groupSize: number) => {
   return { ways: Float64Array.from(ways), places: Int32Array.from(places), ends: Int32Array.from(ends), own };
 });
 
+/** Each of its means has one number for each of a job's `averaged` tables. */
+export class Averager {
+  /** Whether the table is small enough to average along a trajectory. */
+  readonly overTime: boolean;
+  private ofGroups: Mixer | undefined;
+
+  constructor(
+    private readonly shape: PayoffTable,
+    private readonly tables: readonly Float64Array[],
+  ) {
+    this.overTime = shape.payoffs.length <= MOST_PAYOFFS_OVER_TIME;
+  }
+
+  /** With co-players drawn at random: without replacement, if the population has a `size`. */
+  mixed(shares: ArrayLike<number>, size = Number.POSITIVE_INFINITY): number[] {
+    if (this.shape.groupSize === 2) return pairMeans(this.shape.types, this.tables, shares, size);
+    this.ofGroups ??= groupMixer(this.shape, this.tables);
+    return this.ofGroups(shares, size);
+  }
+
+  /** With every player among its own type. */
+  apart(shares: ArrayLike<number>): number[] {
+    const { types, groupSize, payoffs } = this.shape;
+    const { own } = columnsOf(types, groupSize);
+    const columns = payoffs.length / types;
+    return this.tables.map((table) =>
+      own.reduce((sum, column, type) => sum + shares[type] * table[type * columns + column], 0),
+    );
+  }
+
+  /** `mixed` in an infinite population, for each row of shares in turn. */
+  along(rows: Float64Array): number[] {
+    return pathMeans(this.shape, this.tables, rows);
+  }
+}
+
+type Mixer = (shares: ArrayLike<number>, size: number) => number[];
+
 /** Undefined if the job asks for no averages, or has no one population to take them over. */
 export function averagerOf({ payoffs, averaged }: EvolveJob): Averager | undefined {
-  if (!averaged || isBimatrix(payoffs) || payoffs.groupSize > largestGroup(payoffs.types)) return undefined;
-  const { own } = columnsOf(payoffs.types, payoffs.groupSize);
-  const columns = payoffs.payoffs.length / payoffs.types;
-  let ofPath: PathMeans | undefined;
-  return {
-    mixed: payoffs.groupSize === 2 ? pairMixer(payoffs.types, averaged) : groupMixer(payoffs, averaged),
-    forPath() {
-      ofPath ??= pathMeansOf(payoffs, averaged);
-      return ofPath;
-    },
-    apart: (shares) =>
-      averaged.map((table) =>
-        own.reduce((sum, column, type) => sum + shares[type] * table[type * columns + column], 0),
-      ),
-    overTime: payoffs.payoffs.length <= MOST_PAYOFFS_OVER_TIME,
-  };
+  if (!averaged || isBimatrix(payoffs)) return undefined;
+  return payoffs.groupSize > 2 && payoffs.groupSize > largestGroup(payoffs.types) ? undefined : new Averager(payoffs, averaged);
 }
 
-function pairMixer(types: number, tables: readonly Float64Array[]): Averager["mixed"] {
-  const present: number[] = new Array(types).fill(0);
-  return (shares, size = Number.POSITIVE_INFINITY) => {
-    let kinds = 0;
-    let whole = 0;
-    for (let type = 0; type < types; type++) {
-      if (shares[type] <= NEGLIGIBLE) continue;
-      present[kinds++] = type;
-      whole += shares[type];
+/** The types that `pairMeans` is adding up, and their shares. */
+const present = new Int32Array(LIMITS.types);
+const presentShares = new Float64Array(LIMITS.types);
+
+function pairMeans(types: number, tables: readonly Float64Array[], shares: ArrayLike<number>, size: number): number[] {
+  let kinds = 0;
+  let whole = 0;
+  for (let type = 0; type < types; type++) {
+    const share = shares[type];
+    if (share <= NEGLIGIBLE) continue;
+    presentShares[kinds] = share;
+    present[kinds++] = type;
+    whole += share;
+  }
+  const means = zeros(tables.length);
+  for (let k = 0; k < tables.length; k++) {
+    const table = tables[k];
+    let total = 0;
+    for (let a = 0; a < kinds; a++) {
+      const row = present[a] * types;
+      let sum = -table[row + present[a]] / size;
+      for (let b = 0; b < kinds; b++) sum += presentShares[b] * table[row + present[b]];
+      total += presentShares[a] * sum;
     }
-    const means: number[] = [];
-    for (const table of tables) {
-      let total = 0;
-      for (let a = 0; a < kinds; a++) {
-        const row = present[a] * types;
-        let sum = -table[row + present[a]] / size;
-        for (let b = 0; b < kinds; b++) sum += shares[present[b]] * table[row + present[b]];
-        total += shares[present[a]] * sum;
-      }
-      means.push(total / (whole * (whole - 1 / size)));
-    }
-    return means;
-  };
+    means[k] = total / (whole * (whole - 1 / size));
+  }
+  return means;
 }
 
-function groupMixer({ types, groupSize }: PayoffTable, tables: readonly Float64Array[]): Averager["mixed"] {
+function groupMixer({ types, groupSize }: PayoffTable, tables: readonly Float64Array[]): Mixer {
   const { ways, places, ends } = columnsOf(types, groupSize);
   const columns = ways.length;
   const powers = new Float64Array(types * groupSize);
@@ -110,7 +125,7 @@ function groupMixer({ types, groupSize }: PayoffTable, tables: readonly Float64A
     return found;
   }
 
-  return (shares, size = Number.POSITIVE_INFINITY) => {
+  return (shares, size) => {
     const means = tables.map(() => 0);
     let [found, total, whole] = [0, 0, 0];
     for (let type = 0; type < types; type++) {
@@ -133,46 +148,35 @@ function groupMixer({ types, groupSize }: PayoffTable, tables: readonly Float64A
   };
 }
 
-/** The averages of one orbit of an infinite population, in which a player meets its own type with chance `assortment`. */
-export function averagesAlong(
-  { mixed, apart, overTime, forPath }: Averager,
-  assortment: number,
-  { start, end, rows }: { start: number[]; end: ArrayLike<number>; rows?: Float64Array },
-): Averages {
-  const assorted = (means: number[], shares: ArrayLike<number>): number[] => {
-    if (assortment === 0) return means;
-    const own = apart(shares);
-    return means.map((mean, k) => (1 - assortment) * mean + assortment * own[k]);
-  };
-  const averages: Averages = {
-    startShares: start,
-    start: assorted(mixed(start), start),
-    end: assorted(mixed(end), end),
-  };
-  if (!rows || !overTime) return averages;
-  const [types, width] = [start.length, averages.start.length];
-  const meansAt = forPath();
-  const path = zeros((rows.length / types) * width);
-  let means = averages.start.slice();
-  const last = start.slice();
-  for (let first = 0, at = 0; first < rows.length; first += types) {
-    if (first + types === rows.length) means = averages.end;
-    else if (takeIfMoved(last, rows, first)) {
-      meansAt(last, means);
-      means = assorted(means, last);
-    }
-    for (let k = 0; k < width; k++) path[at++] = means[k];
-  }
-  averages.path = path;
-  return averages;
+function assorted(averager: Averager, assortment: number, means: number[], shares: ArrayLike<number>): number[] {
+  if (assortment === 0) return means;
+  const own = averager.apart(shares);
+  return means.map((mean, k) => (1 - assortment) * mean + assortment * own[k]);
 }
 
-function takeIfMoved(last: number[], rows: Float64Array, first: number): boolean {
-  let still = 0;
-  while (still < last.length && Math.abs(rows[first + still] - last[still]) < UNSEEN) still++;
-  if (still === last.length) return false;
-  for (let type = 0; type < last.length; type++) last[type] = rows[first + type] < UNSEEN ? 0 : rows[first + type];
-  return true;
+/** The averages of one orbit of an infinite population, in which a player meets its own type with chance `assortment`. */
+export function averagesAlong(
+  averager: Averager,
+  assortment: number,
+  startShares: number[],
+  endShares: ArrayLike<number>,
+  rows: Float64Array | undefined,
+): Averages {
+  const start = assorted(averager, assortment, averager.mixed(startShares), startShares);
+  const end = assorted(averager, assortment, averager.mixed(endShares), endShares);
+  if (!rows || !averager.overTime) return { startShares, start, end, path: undefined };
+  const types = startShares.length;
+  const width = start.length;
+  const path = averager.along(rows);
+  for (let first = 0, at = 0; assortment !== 0 && first < rows.length; first += types) {
+    const shares = rows.subarray(first, first + types);
+    for (const mean of assorted(averager, assortment, path.slice(at, at + width), shares)) path[at++] = mean;
+  }
+  for (let k = 0; k < width; k++) {
+    path[k] = start[k];
+    path[path.length - width + k] = end[k];
+  }
+  return { startShares, start, end, path };
 }
 
 export function addScaled(sums: number[], values: ArrayLike<number>, scale = 1, at = 0): void {
@@ -196,8 +200,8 @@ export const equalShares = (types: number): number[] => new Array<number>(types)
 
 /** For a population that is nearly always of one type. It has no start, so equal time at each type stands for one. */
 export function withMonomorphicAverages(job: EvolveJob, evolved: Evolved): Evolved {
-  const apart = averagerOf(job)?.apart;
-  if (!apart) return evolved;
+  const averager = averagerOf(job);
+  if (!averager) return evolved;
   const startShares = equalShares(evolved.shares.length);
-  return { ...evolved, averages: { startShares, start: apart(startShares), end: apart(evolved.shares) } };
+  return { ...evolved, averages: { startShares, start: averager.apart(startShares), end: averager.apart(evolved.shares) } };
 }

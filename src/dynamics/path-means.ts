@@ -1,12 +1,17 @@
-// The mean of a table over an infinite population, for asking at many states. It is a polynomial in the shares with one
+// The mean of a table over an infinite population, along a trajectory. It is a polynomial in the shares with one
 // term for each composition of a group, and a type that is gone takes all its terms with it.
 import { subsetCount } from "../math/subsets.js";
 import { memoizeLast } from "../support/memoize.js";
 import { compositionCount, compositionRank, compositions } from "../table/compositions.js";
 import type { PayoffTable } from "../table/table.js";
+import { PathKernel } from "./kernel/paths.js";
+import { zeros } from "./replicator/system.js";
 
-/** Writes one mean for each table to `means`, at shares that need not sum to one. */
-export type PathMeans = (shares: readonly number[], means: number[]) => void;
+/** Smaller shares and smaller moves than this are ignored. No figure shows them. */
+const UNSEEN = 1e-5;
+
+/** Writes one mean for each table to `means`. */
+type MeansAt = (shares: readonly number[], means: number[]) => void;
 
 const layoutOf = memoizeLast((types: number, groupSize: number) => {
   const coPlayers = [...compositions(types, groupSize - 1)];
@@ -25,7 +30,7 @@ const layoutOf = memoizeLast((types: number, groupSize: number) => {
   };
 });
 
-function groupMeans({ types, groupSize }: PayoffTable, tables: readonly Float64Array[]): PathMeans {
+function groupMeans({ types, groupSize }: PayoffTable, tables: readonly Float64Array[]): MeansAt {
   const { groups, parts, ways, rest } = layoutOf(types, groupSize);
   const byGroup = tables.map((table) => {
     const means = new Float64Array(compositionCount(types, groupSize));
@@ -62,42 +67,56 @@ function groupMeans({ types, groupSize }: PayoffTable, tables: readonly Float64A
   };
 }
 
-/** The types that are there, for `pairMeans`. */
-const present: number[] = [];
+/** Most rows of a trajectory have hardly moved from the one before, and keep its means. */
+function takeIfMoved(last: number[], rows: Float64Array, first: number): boolean {
+  let still = 0;
+  while (still < last.length && Math.abs(rows[first + still] - last[still]) < UNSEEN) still++;
+  if (still === last.length) return false;
+  for (let type = 0; type < last.length; type++) last[type] = rows[first + type] < UNSEEN ? 0 : rows[first + type];
+  return true;
+}
 
-/** Two tables at a time, since one sum alone waits on itself. The last of an odd number is summed twice. */
-function pairMeans(types: number, tables: readonly Float64Array[], shares: readonly number[], means: number[]): void {
-  let kinds = 0;
-  let whole = 0;
-  for (let type = 0; type < types; type++) {
-    if (shares[type] !== 0) present[kinds++] = type;
-    whole += shares[type];
-  }
-  for (let k = 0; k < tables.length; k += 2) {
-    const next = Math.min(k + 1, tables.length - 1);
-    const one = tables[k];
-    const other = tables[next];
-    let ofOne = 0;
-    let ofOther = 0;
-    for (let a = 0; a < kinds; a++) {
-      const row = present[a] * types;
-      let byOne = 0;
-      let byOther = 0;
-      for (let b = 0; b < kinds; b++) {
-        const met = present[b];
-        byOne += shares[met] * one[row + met];
-        byOther += shares[met] * other[row + met];
-      }
-      ofOne += shares[present[a]] * byOne;
-      ofOther += shares[present[a]] * byOther;
-    }
-    means[k] = ofOne / (whole * whole);
-    means[next] = ofOther / (whole * whole);
+function groupPath(shape: PayoffTable, tables: readonly Float64Array[], rows: Float64Array, path: number[]): void {
+  const meansAt = groupMeans(shape, tables);
+  const [last, means] = [zeros(shape.types), zeros(tables.length)];
+  for (let first = 0, at = 0; first < rows.length; first += shape.types) {
+    if (takeIfMoved(last, rows, first)) meansAt(last, means);
+    for (let k = 0; k < tables.length; k++) path[at++] = means[k];
   }
 }
 
-export function pathMeansOf(shape: PayoffTable, tables: readonly Float64Array[]): PathMeans {
-  const { types, groupSize } = shape;
-  if (groupSize !== 2 && types > 1) return groupMeans(shape, tables);
-  return (shares, means) => pairMeans(types, tables, shares, means);
+let kernel: PathKernel | undefined;
+
+/** Two tables at a time. The last of an odd number is summed twice. */
+function pairPath(types: number, tables: readonly Float64Array[], rows: Float64Array, path: number[]): void {
+  const count = (rows.length / types) | 0;
+  const padded = (count + 3) & ~3;
+  kernel ??= new PathKernel();
+  const first = kernel.cleared().allocate(padded * types);
+  const one = kernel.allocate(types * types);
+  const other = kernel.allocate(types * types);
+  const out = kernel.allocate(2 * padded);
+  const work = kernel.allocate(2 * types * (types + 5));
+  const { loops, doubles } = kernel;
+  doubles.set(rows, first);
+  for (let at = first + rows.length; at < one; at++) doubles[at] = 0;
+  const width = tables.length;
+  for (let k = 0; k < width; k += 2) {
+    const next = Math.min(k + 1, width - 1);
+    doubles.set(tables[k], one);
+    doubles.set(tables[next], other);
+    loops.pairMeans(8 * first, padded, types, UNSEEN, 8 * one, 8 * other, 8 * work, 8 * out);
+    for (let row = 0; row < count; row++) {
+      path[row * width + k] = doubles[out + 2 * row];
+      path[row * width + next] = doubles[out + 2 * row + 1];
+    }
+  }
+}
+
+/** For each row of shares, one mean for each table. A row need not sum to one. */
+export function pathMeans(shape: PayoffTable, tables: readonly Float64Array[], rows: Float64Array): number[] {
+  const path = zeros(((rows.length / shape.types) | 0) * tables.length);
+  if (shape.groupSize === 2 || shape.types === 1) pairPath(shape.types, tables, rows, path);
+  else groupPath(shape, tables, rows, path);
+  return path;
 }

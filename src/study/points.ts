@@ -199,7 +199,8 @@ function pathsOf(averages: Averages): Partial<Record<PopulationQuantity, Float64
 function evolutionIn(evolved: Evolved): Evolution {
   const evolution: Record<string, unknown> = {};
   for (const key in evolved) {
-    if (key !== "trajectory" && key !== "averages" && key !== "frames") evolution[key] = evolved[key as keyof Evolved];
+    const value = evolved[key as keyof Evolved];
+    if (value !== undefined && key !== "trajectory" && key !== "averages" && key !== "frames") evolution[key] = value;
   }
   return evolution as unknown as Evolution;
 }

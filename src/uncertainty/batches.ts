@@ -3,6 +3,7 @@ import type { Evolved } from "../dynamics/dynamic.js";
 import { evolveAll, workOf } from "../dynamics/evolve.js";
 import type { EvolveSpec } from "../dynamics/registry.js";
 import type { DrawnTable, PayoffEstimator, TableSampler } from "../estimation/estimator.js";
+import { mapped } from "../support/arrays.js";
 import type { Loop } from "../support/shared-loop.js";
 import type { Payoffs } from "../table/table.js";
 import { payoffValues } from "../table/two-populations.js";
@@ -50,7 +51,7 @@ export function batchesOf(
       skipTo(from);
       const tables = Array.from({ length: Math.min(size, draws - from) }, draw);
       drawn += tables.length;
-      const jobs = tables.map((table, i) => averagingJob(table, table.cooperation, `${seed}/draw/${from + i}`));
+      const jobs = mapped(tables, (table, i) => averagingJob(table, table.cooperation, `${seed}/draw/${from + i}`));
       return { tables, ends: evolveAll(jobs, spec, { samples, seed, rough: true }) };
     },
   };

@@ -27,7 +27,7 @@ export function factorsOf(types: readonly { factors: Readonly<Record<string, Fac
 
 export function shareOf(types: readonly number[], shares: ArrayLike<number>): number {
   let total = 0;
-  for (const type of types) total += shares[type];
+  for (let at = 0; at < types.length; at++) total += shares[types[at]];
   return total;
 }
 

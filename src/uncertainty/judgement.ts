@@ -8,20 +8,19 @@ import { followedFurther, otherStartNote, transientOf } from "../dynamics/sensit
 import { sum } from "../math/sums.js";
 import { isBimatrix, type Payoffs, type PayoffTable, tieGap } from "../table/table.js";
 import { asOneTable } from "../table/two-populations.js";
+import { DrawEnding, endingBasisOf } from "./ending.js";
 import { shareOf, type TypeFactor } from "./factors.js";
 import { courseOf, judgeTrend, type TrendJudgement } from "./population.js";
 import {
-  type DrawEnding,
-  endingsOf,
   largestLevels,
   presentLevels,
-  type Standing,
+  type PresentLevels,
   standingOfLevels,
   standingOfTypes,
 } from "./standing.js";
 import { type PopulationQuantity, QUANTITIES } from "./summary.js";
 import { judgedTogether } from "./two-populations.js";
-import { createJudge, type Judged, type VerdictRule } from "./verdict.js";
+import { Judge, type Judged, type VerdictRule } from "./verdict.js";
 
 export interface Judgement extends Judged {
   /** In the order of the factors that were given. */
@@ -81,25 +80,18 @@ export function createJudgement(
   const start = startOf(spec, payoffs);
   const first = evolved.averages?.startShares ?? start;
   const present = range(estimate.types).filter((type) => mutates(spec) || start[type] + first[type] > 0);
-  const setting = { start, present, wellMixed: isWellMixed(spec) };
-  const endingOf = endingsOf(estimate, { ...setting, margin: rule.margin, payoffGap: rule.margin * span });
-  const exactly = { ...setting, margin: 0, payoffGap: tieGap(observed.table.payoffs) };
-  const unsmoothed = endingsOf(estimate, exactly)(observed.table, observed.evolved);
+  const basis = endingBasisOf(estimate, start, present, isWellMixed(spec));
+  const unsmoothed = new DrawEnding(basis, observed.table, observed.evolved, 0, tieGap(observed.table.payoffs));
   /** In two populations, a level has rivals only in its own. */
-  const standings = factors.map((factor): ((ending: DrawEnding) => Standing) => {
+  const presents = factors.map((factor): PresentLevels => {
     const isOwn = (type: number): boolean =>
       !isBimatrix(payoffs) || type < payoffs.rows === factor.members[0][0] < payoffs.rows;
-    const levels = presentLevels(factor, present.filter(isOwn));
-    if (!isBimatrix(payoffs)) return (ending) => standingOfLevels(ending, levels);
-    return (ending) => {
-      const own = { ...ending.evolved, leaders: ending.evolved.leaders.filter(isOwn) };
-      return standingOfLevels({ ...ending, evolved: own }, levels);
-    };
+    return presentLevels(factor, present.filter(isOwn), isBimatrix(payoffs) ? isOwn : undefined);
   });
-  const ofTypes = createJudge("type", { ...observed.evolved, gains: "clearly" }, rule.confidence);
-  const ofLevels = standings.map((standingAt) => {
-    const standing = standingAt(unsmoothed);
-    return createJudge("level", { ...standing, leaders: [standing.leaders[0], ...standing.rivals] }, rule.confidence);
+  const ofTypes = new Judge("type", { ...observed.evolved, gains: "clearly" }, rule.confidence);
+  const ofLevels = presents.map((levels) => {
+    const standing = standingOfLevels(unsmoothed, levels);
+    return new Judge("level", { ...standing, leaders: [standing.leaders[0], ...standing.rivals] }, rule.confidence);
   });
   const changes = { cooperation: [] as number[], welfare: [] as number[] };
   let draws = 0;
@@ -131,14 +123,14 @@ export function createJudgement(
     if (isBimatrix(payoffs)) return { ...judgedTogether(levels), factors: levels, population };
     for (const quantity of QUANTITIES) {
       if (changes[quantity].length < draws || !courseOf(quantity, evolved.averages)) continue;
-      const basis = {
+      const trend = {
         span: quantity === "welfare" ? span : 1,
         observed: courseOf(quantity, observed.evolved.averages),
         later: courseOf(quantity, later?.evolved.averages),
         // The mean over a cycle's time is a fair answer, and one moment of it is not.
         cycles: spec.dynamics === "replicator" && (cycles || later?.evolved.outcome === "cycle"),
       };
-      population[quantity] = judgeTrend(changes[quantity], basis, rule);
+      population[quantity] = judgeTrend(changes[quantity], trend, rule);
     }
     const { note } = joinNotes(judged.note, cycles ? undefined : otherStartNote(spec, estimate, seed, evolved));
     return { ...judged, note, factors: levels, population };
@@ -147,9 +139,9 @@ export function createJudgement(
   return {
     add(table, end) {
       draws++;
-      const ending = endingOf(table, end);
+      const ending = new DrawEnding(basis, table, end, rule.margin, rule.margin * span);
       ofTypes.add(standingOfTypes(ending));
-      for (let i = 0; i < standings.length; i++) ofLevels[i].add(standings[i](ending));
+      for (let i = 0; i < presents.length; i++) ofLevels[i].add(standingOfLevels(ending, presents[i]));
       for (const quantity of QUANTITIES) {
         const course = courseOf(quantity, end.averages);
         if (course) changes[quantity].push(course.end - course.start);

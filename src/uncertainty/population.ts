@@ -8,11 +8,10 @@ import { holdsIn, type VerdictRule } from "./verdict.js";
 
 /** A job that asks for the mean payoff, then for cooperation, and then for how often there was a choice, if not always. */
 export function averagingJob(payoffs: Payoffs, cooperation: Float64Array | undefined, seed: string): EvolveJob {
-  if (isBimatrix(payoffs)) return { payoffs, seed };
+  if (isBimatrix(payoffs)) return { payoffs, seed, averaged: undefined };
   if (!cooperation) return { payoffs, seed, averaged: [payoffs.payoffs] };
-  const rates = Number.isNaN(sum(cooperation))
-    ? [cooperation.map((rate) => rate || 0), cooperation.map((rate) => +!Number.isNaN(rate))]
-    : [cooperation];
+  if (!Number.isNaN(sum(cooperation))) return { payoffs, seed, averaged: [payoffs.payoffs, cooperation] };
+  const rates = [cooperation.map((rate) => rate || 0), cooperation.map((rate) => +!Number.isNaN(rate))];
   return { payoffs, seed, averaged: [payoffs.payoffs, ...rates] };
 }
 
@@ -22,17 +21,20 @@ export interface QuantityCourse {
   end: number;
 }
 
-/** Reads a quantity from the `width` means that start at `at`. */
-function read(quantity: PopulationQuantity, means: readonly number[], width: number, at = 0): number {
-  if (quantity === "welfare") return means[at];
-  return Math.min(1, Math.max(0, means[at + 1] / (width > 2 ? means[at + 2] : 1)));
+/** Rounding can carry a rate just past its range. */
+export function bounded(quantity: PopulationQuantity, value: number): number {
+  return quantity === "welfare" ? value : Math.min(1, Math.max(0, value));
+}
+
+function read(quantity: PopulationQuantity, means: readonly number[]): number {
+  return quantity === "welfare" ? means[0] : bounded(quantity, means[1] / (means.length > 2 ? means[2] : 1));
 }
 
 /** Undefined where the dynamic gave no averages, the game has no such measure, or no one left has the choice. */
 export function courseOf(quantity: PopulationQuantity, averages: Averages | undefined): QuantityCourse | undefined {
   const width = averages?.end.length ?? 0;
   if (!averages || width < (quantity === "welfare" ? 1 : 2)) return undefined;
-  const course = { start: read(quantity, averages.start, width), end: read(quantity, averages.end, width) };
+  const course = { start: read(quantity, averages.start), end: read(quantity, averages.end) };
   return Number.isNaN(course.start + course.end) ? undefined : course;
 }
 
@@ -42,7 +44,13 @@ export function pathOf(
   { end: { length: width }, path = [] }: Averages,
   into: Float64Array = new Float64Array(path.length / width),
 ): Float64Array {
-  for (let row = 0; row < into.length; row++) into[row] = read(quantity, path, width, row * width);
+  if (quantity === "welfare") for (let row = 0; row < into.length; row++) into[row] = path[row * width];
+  else {
+    for (let row = 0, at = 1; row < into.length; row++, at += width) {
+      const rate = width > 2 ? path[at] / path[at + 1] : path[at];
+      into[row] = rate > 1 ? 1 : rate <= 0 ? 0 : rate;
+    }
+  }
   return into;
 }
 

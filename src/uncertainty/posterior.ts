@@ -1,19 +1,19 @@
 // Evolves draws of a payoff table, and summarises them as leads, verdicts and credible intervals.
-import type { Evolved } from "../dynamics/dynamic.js";
-import { joinNotes, type Trajectory } from "../dynamics/evolution.js";
+import { joinNotes } from "../dynamics/evolution.js";
+import { PathKernel } from "../dynamics/kernel/paths.js";
 import type { EvolveSpec } from "../dynamics/registry.js";
 import type { PayoffEstimator } from "../estimation/estimator.js";
 import { extent } from "../math/sums.js";
 import { isBimatrix } from "../table/table.js";
 import { payoffValues } from "../table/two-populations.js";
+import { Bands } from "./bands.js";
 import { type DrawOptions, planDraws } from "./draws.js";
 import { levelShares, shareOf, type TypeFactor } from "./factors.js";
-import { createIntervals } from "./intervals.js";
+import { QUARTILES, Spread } from "./intervals.js";
 import { startOf } from "./judgement.js";
 import { courseOf } from "./population.js";
-import { followQuantity } from "./quantities.js";
-import { createSpread, type Spread } from "./spread.js";
-import { type Band, type FactorSummary, type PosteriorSummary, QUANTITIES } from "./summary.js";
+import { QuantityFollower } from "./quantities.js";
+import { type FactorSummary, type PosteriorSummary, QUANTITIES } from "./summary.js";
 import type { Judged } from "./verdict.js";
 
 interface PosteriorOptions extends DrawOptions {
@@ -25,6 +25,9 @@ const MOST_TYPES_COMPARED = 50;
 /** Shares within this ratio of each other are equal but for rounding. */
 const EQUAL = 1 + 1e-9;
 
+/** A thread summarises one point at a time, so all its points use the same memory. */
+let memory: PathKernel | undefined;
+
 /** Evolves `draws` tables drawn from the source, and says who leads, how surely, and within what intervals. */
 export function summarisePosterior(
   estimator: PayoffEstimator,
@@ -33,25 +36,30 @@ export function summarisePosterior(
 ): PosteriorSummary {
   const { estimate, evolved: own, count, rule, span, run } = planDraws(estimator, spec, options);
   const { types } = estimate;
-  const shares = createSpread(types, count);
+  memory ??= new PathKernel();
+  const kernel = memory.cleared();
+  const shares = new Spread(kernel, types, count, { quantiles: QUARTILES });
   const given = estimator.estimate();
-  const payoffs = createIntervals(payoffValues(given).length, count);
+  const payoffs = new Spread(kernel, payoffValues(given).length, count);
   const ahead = types <= MOST_TYPES_COMPARED ? new Float64Array(types * types) : undefined;
   const start = own.averages?.startShares ?? startOf(spec, given);
-  const ofFactors = (options.factors ?? []).map((factor) => followFactor(factor, start, own.shares, count));
+  const ofFactors = (options.factors ?? []).map((factor) => ({
+    factor,
+    spread: new Spread(kernel, factor.levels.length, count, { quantiles: QUARTILES }),
+  }));
   const ofQuantities = QUANTITIES.flatMap((quantity) => {
     if (!own.averages || !courseOf(quantity, own.averages)) return [];
-    return [followQuantity(quantity, own.averages, quantity === "welfare" ? span : 1, count)];
+    return [new QuantityFollower(kernel, quantity, own.averages, quantity === "welfare" ? span : 1, count)];
   });
   let bands: Bands | undefined;
   const { factors, population, note, ...judged } = run((table, evolved, drawn) => {
     payoffs.add(payoffValues(drawn));
     shares.add(evolved.shares);
-    for (const each of ofFactors) each.add(evolved);
+    for (const { factor, spread } of ofFactors) spread.add(levelShares(factor, evolved.shares));
     for (const each of ofQuantities) each.add(table, evolved);
     if (ahead) compare(ahead, evolved.shares);
     if (!evolved.trajectory) return;
-    bands ??= createBands(evolved.trajectory.times, types, count, options.groups ?? []);
+    bands ??= new Bands(kernel, evolved.trajectory.times, types, options.groups ?? [], count);
     bands.add(evolved.trajectory);
   });
 
@@ -67,12 +75,13 @@ export function summarisePosterior(
     ...(isBimatrix(given) && { byRole: true }),
     ...(ahead && { ahead: ahead.map((draws) => draws / count) }),
     ...(bands && { trajectory: bands.result(own.trajectory, !isTypical) }),
-    ...(factors.length > 0 && { factors: ofFactors.map((each, i) => each.result(factors[i])) }),
+    ...(factors.length > 0 && { factors: ofFactors.map((each, i) => factorSummary(each, factors[i], start, own.shares)) }),
   };
-  for (const { quantity, result } of ofQuantities) {
+  for (const follower of ofQuantities) {
+    const { quantity } = follower;
     const trend = population[quantity];
     if (!trend) continue;
-    const { ends, band } = result(trend);
+    const { ends, band } = follower.result(trend);
     summary.population = { ...summary.population, [quantity]: ends };
     if (summary.trajectory && band)
       summary.trajectory.population = { ...summary.trajectory.population, [quantity]: band };
@@ -94,60 +103,21 @@ function compare(ahead: Float64Array, shares: Float64Array): void {
   }
 }
 
-function followFactor(factor: TypeFactor, start: ArrayLike<number>, end: Float64Array, draws: number) {
-  const spread = createSpread(factor.levels.length, draws);
+function factorSummary(
+  { factor, spread }: { factor: TypeFactor; spread: Spread },
+  { note, ...judged }: Judged,
+  start: ArrayLike<number>,
+  end: Float64Array,
+): FactorSummary {
   const shares = levelShares(factor, end);
   return {
-    add: (evolved: Evolved): void => spread.add(levelShares(factor, evolved.shares)),
-    result: ({ note, ...judged }: Judged): FactorSummary => ({
-      ...factor,
-      start: levelShares(factor, start),
-      shares,
-      ...spread.interval(shares),
-      median: spread.median(),
-      ...judged,
-      ...joinNotes(note),
-      ...(!spread.isTypical(shares) && { untypical: true }),
-    }),
-  };
-}
-
-function bandOf(spread: Spread, estimate: Float64Array | undefined, withMedian: boolean): Band {
-  return { ...spread.interval(estimate), ...(withMedian && { median: spread.median() }) };
-}
-
-interface Bands {
-  add(trajectory: Trajectory): void;
-  result(estimate: Trajectory | undefined, withMedians: boolean): NonNullable<PosteriorSummary["trajectory"]>;
-}
-
-/** Fills `sums` with these types' summed share in each row. */
-function summed(shares: Float64Array, members: readonly number[], sums: Float64Array): Float64Array {
-  const types = (shares.length / sums.length) | 0;
-  for (let row = 0, first = 0; row < sums.length; row++, first += types) {
-    let sum = 0;
-    for (let i = 0; i < members.length; i++) sum += shares[first + members[i]];
-    sums[row] = sum;
-  }
-  return sums;
-}
-
-function createBands(times: Float64Array, types: number, draws: number, groups: readonly (readonly number[])[]): Bands {
-  const ofTypes = createSpread(times.length * types, draws, true);
-  const ofGroups = groups.map(() => createSpread(times.length, draws, true));
-  const sums = new Float64Array(times.length);
-  return {
-    add({ shares }) {
-      ofTypes.add(shares);
-      for (let group = 0; group < groups.length; group++) ofGroups[group].add(summed(shares, groups[group], sums));
-    },
-    result(estimate, withMedians) {
-      const shares = estimate && times.every((time, row) => time === estimate.times[row]) ? estimate.shares : undefined;
-      const bands = groups.map((members, group) => ({
-        members: [...members],
-        ...bandOf(ofGroups[group], shares && summed(shares, members, sums), withMedians),
-      }));
-      return { times, ...bandOf(ofTypes, shares, withMedians), ...(groups.length > 0 && { groups: bands }) };
-    },
+    ...factor,
+    start: levelShares(factor, start),
+    shares,
+    ...spread.interval(shares),
+    median: spread.median(),
+    ...judged,
+    ...joinNotes(note),
+    ...(!spread.isTypical(shares) && { untypical: true }),
   };
 }

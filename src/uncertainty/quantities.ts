@@ -1,20 +1,15 @@
 // Credible intervals and bands on the population's cooperation and welfare.
 import { averagerOf, averagesAlong } from "../dynamics/averages.js";
 import type { Averages, Evolved } from "../dynamics/dynamic.js";
+import type { PathKernel } from "../dynamics/kernel/paths.js";
 import type { DrawnTable } from "../estimation/estimator.js";
-import { createIntervals } from "./intervals.js";
-import { courseOf, pathOf, type QuantityCourse, type TrendJudgement } from "./population.js";
-import { createSpread } from "./spread.js";
+import { pooledDoubles } from "../support/arrays.js";
+import { QUARTILES, Spread } from "./intervals.js";
+import { bounded, courseOf, pathOf, type QuantityCourse, type TrendJudgement } from "./population.js";
 import type { CredibleIntervals, PopulationQuantity, QuantityBand, QuantitySummary } from "./summary.js";
 
 /** About this many draws are also scored with another's table. */
 const CROSSED_DRAWS = 250;
-
-interface QuantityFollower {
-  quantity: PopulationQuantity;
-  add(table: DrawnTable, evolved: Evolved): void;
-  result(trend: TrendJudgement): { ends: QuantitySummary; band?: QuantityBand };
-}
 
 function widened(own: CredibleIntervals, crossed: CredibleIntervals, from = 0): CredibleIntervals {
   return {
@@ -23,86 +18,91 @@ function widened(own: CredibleIntervals, crossed: CredibleIntervals, from = 0): 
   };
 }
 
-/** Where either value is missing, nothing changes. */
-function subtract(from: Float64Array, values: Float64Array, into: Float64Array): void {
-  for (let i = 0; i < values.length; i++) into[i] = from[i] - values[i] || 0;
-}
-
 /**
  * Selection favours whichever type a draw happened to flatter, and the estimate has that bias already (the winner's
  * curse). So intervals also hold the central 90% of each draw's population scored with the table of the draw before,
  * which took no part in selecting it. `own` are the estimate's averages.
  */
-export function followQuantity(
-  quantity: PopulationQuantity,
-  own: Averages,
-  span: number,
-  draws: number,
-): QuantityFollower {
-  const { start, end } = courseOf(quantity, own) as QuantityCourse;
-  const path = own.path && pathOf(quantity, own);
-  const drawn = path?.slice();
-  const [starts, ends] = [createIntervals(1, draws), createSpread(1, draws)];
-  const paths = path && createSpread(path.length, draws);
-  const stride = Math.max(1, Math.floor(draws / CROSSED_DRAWS));
-  const [crossedEnds, crossedPaths] = [1, path?.length ?? 0].map((width) => createIntervals(width, draws / stride));
-  const bounded = (value: number): number => (quantity === "welfare" ? value : Math.min(1, Math.max(0, value)));
-  let before: Float64Array | undefined;
-  let seen = 0;
-  const [single, crossed] = [new Float64Array(1), new Float64Array(path?.length ?? 0)];
-  const alone = (value: number): Float64Array => {
-    single[0] = value;
-    return single;
-  };
+export class QuantityFollower {
+  private readonly starts: Spread;
+  private readonly ends: Spread;
+  private readonly crossedEnds: Spread;
+  private readonly paths: Spread;
+  private readonly crossedPaths: Spread;
+  private readonly stride: number;
+  /** The latest draw's value at each row of the trajectory, where there is one. */
+  private readonly drawn: Float64Array;
+  private before: Float64Array | undefined;
+  private seen = 0;
 
-  /** The difference between the two tables is averaged over random groups, which is exact for the plain replicator. */
-  function cross(table: DrawnTable, values: Float64Array, { shares, trajectory }: Evolved, ended: number): void {
-    const change = new Float64Array(values.length);
-    if (before) subtract(before, values, change);
-    const averaged = [change];
-    const averager = averagerOf({ payoffs: table, seed: "", averaged });
-    if (!averager) return;
-    const rows = drawn && trajectory?.shares;
-    const shift = averagesAlong(averager, 0, { start: own.startShares, end: shares, rows });
-    crossedEnds.add(alone(bounded(ended + shift.end[0])));
-    if (!drawn || !shift.path) return;
-    for (let row = 0; row < drawn.length; row++) crossed[row] = bounded(drawn[row] + (shift.path[row] ?? 0));
-    crossedPaths.add(crossed);
+  constructor(
+    kernel: PathKernel,
+    readonly quantity: PopulationQuantity,
+    private readonly own: Averages,
+    private readonly span: number,
+    draws: number,
+  ) {
+    this.drawn = pathOf(quantity, own);
+    this.stride = Math.max(1, Math.floor(draws / CROSSED_DRAWS));
+    const crossed = Math.floor(draws / this.stride);
+    this.starts = new Spread(kernel, 1, draws);
+    this.ends = new Spread(kernel, 1, draws, { quantiles: QUARTILES });
+    this.paths = new Spread(kernel, this.drawn.length, draws, { quantiles: [0.5] });
+    this.crossedEnds = new Spread(kernel, 1, crossed);
+    this.crossedPaths = new Spread(kernel, this.drawn.length, crossed);
   }
 
-  return {
-    quantity,
-    add(table, evolved) {
-      const { averages } = evolved;
-      const course = courseOf(quantity, averages);
-      if (!course) return;
-      starts.add(alone(course.start));
-      ends.add(alone(course.end));
-      if (drawn && averages?.path) paths?.add(pathOf(quantity, averages, drawn));
-      const values = quantity === "welfare" ? table.payoffs : table.cooperation;
-      if (values && ++seen % stride === 0) cross(table, values, evolved, course.end);
-      before = values;
-    },
-    result(trend) {
-      const [first, last] = [starts.interval([start]), widened(ends.interval([end]), crossedEnds.interval([end]))];
-      const isTypical = ends.isTypical([end], span);
-      // What rounding leaves of a sum that cancels, as in a zero-sum game, is no payoff.
-      const cleaned = (value: number): number => (Math.abs(value) < 1e-12 * span ? 0 : value);
-      const summary: QuantitySummary = {
-        start: cleaned(start),
-        startLow: cleaned(first.low[0]),
-        startHigh: cleaned(first.high[0]),
-        end: cleaned(end),
-        low: cleaned(last.low[0]),
-        high: cleaned(last.high[0]),
-        median: cleaned(ends.median()[0]),
-        ...trend,
-        ...(!isTypical && { untypical: true }),
-      };
-      if (!path || !paths) return { ends: summary };
-      // Nothing has been selected yet in the first row.
-      const band = { estimate: path, ...widened(paths.interval(path), crossedPaths.interval(path), 1) };
-      return { ends: summary, band: isTypical ? band : { ...band, median: paths.median() } };
-    },
-  };
+  add(table: DrawnTable, evolved: Evolved): void {
+    const { quantity, drawn } = this;
+    const { averages } = evolved;
+    const course = courseOf(quantity, averages);
+    if (!course) return;
+    this.starts.addOne(course.start);
+    this.ends.addOne(course.end);
+    if (drawn.length > 0 && averages?.path) this.paths.add(pathOf(quantity, averages, drawn));
+    const values = quantity === "welfare" ? table.payoffs : table.cooperation;
+    if (values && ++this.seen % this.stride === 0) this.cross(table, values, evolved, course.end);
+    this.before = values;
+  }
+
+  /** The difference between the two tables is averaged over random groups, which is exact for the plain replicator. */
+  private cross(table: DrawnTable, values: Float64Array, { shares, trajectory }: Evolved, ended: number): void {
+    const { quantity, before, drawn } = this;
+    const change = pooledDoubles(values.length);
+    // Where either value is missing, nothing changes.
+    for (let i = 0; before && i < values.length; i++) change[i] = before[i] - values[i] || 0;
+    const averager = averagerOf({ payoffs: table, seed: "", averaged: [change] });
+    if (!averager) return;
+    const rows = drawn.length > 0 ? trajectory?.shares : undefined;
+    const { end, path } = averagesAlong(averager, 0, this.own.startShares, shares, rows);
+    this.crossedEnds.addOne(bounded(quantity, ended + end[0]));
+    if (!path) return;
+    for (let row = 0; row < drawn.length; row++) drawn[row] = bounded(quantity, drawn[row] + (path[row] ?? 0));
+    this.crossedPaths.add(drawn);
+  }
+
+  result(trend: TrendJudgement): { ends: QuantitySummary; band?: QuantityBand } {
+    const { quantity, own, span, starts, ends, paths, crossedEnds, crossedPaths } = this;
+    const { start, end } = courseOf(quantity, own) as QuantityCourse;
+    const [first, last] = [starts.interval([start]), widened(ends.interval([end]), crossedEnds.interval([end]))];
+    const isTypical = ends.isTypical([end], span);
+    // What rounding leaves of a sum that cancels, as in a zero-sum game, is no payoff.
+    const cleaned = (value: number): number => (Math.abs(value) < 1e-12 * span ? 0 : value);
+    const summary: QuantitySummary = {
+      start: cleaned(start),
+      startLow: cleaned(first.low[0]),
+      startHigh: cleaned(first.high[0]),
+      end: cleaned(end),
+      low: cleaned(last.low[0]),
+      high: cleaned(last.high[0]),
+      median: cleaned(ends.median()[0]),
+      ...trend,
+      ...(!isTypical && { untypical: true }),
+    };
+    if (!own.path) return { ends: summary };
+    const path = pathOf(quantity, own);
+    // Nothing has been selected yet in the first row.
+    const band = { estimate: path, ...widened(paths.interval(path), crossedPaths.interval(path), 1) };
+    return { ends: summary, band: isTypical ? band : { ...band, median: paths.median() } };
+  }
 }

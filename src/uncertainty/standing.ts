@@ -2,18 +2,14 @@
 import { greatest, range } from "d3-array";
 import type { Evolved } from "../dynamics/dynamic.js";
 import { ACCURACY, largest } from "../dynamics/evolution.js";
+import { zeros } from "../dynamics/replicator/system.js";
 import { extent } from "../math/sums.js";
-import { compositions } from "../table/compositions.js";
-import { actsAlike, faceColumns } from "../table/face.js";
-import type { PayoffTable } from "../table/table.js";
+import { type DrawEnding, marks, RARE } from "./ending.js";
 import { levelShares, shareOf, type TypeFactor } from "./factors.js";
-
-/** A type below this share is too rare to tell two others apart. */
-export const RARE = 0.01;
 
 /** Indices are of types, or of levels. */
 export interface Standing {
-  shares: ArrayLike<number>;
+  shares: Float64Array;
   /** Those that end largest: one, unless they tie. */
   leaders: readonly number[];
   /** The one of them with the largest share, if they tie only because a simulation's runs are noisy. */
@@ -21,79 +17,9 @@ export interface Standing {
   /** The others within the margin of the first leader, which keep it from winning. */
   rivals: readonly number[];
   /** Marks those that are level with it among the survivors, which is enough for a tie. */
-  level: Uint8Array;
+  level: readonly boolean[];
   /** Whether a leader ends above its start, and whether by more than the margin. A type need not. */
   gains: "no" | "barely" | "clearly";
-}
-
-/** One draw, with the comparisons of its types' payoffs that every standing rests on. */
-export interface DrawEnding {
-  evolved: Evolved;
-  start: ArrayLike<number>;
-  /** The types that the population starts with. */
-  present: readonly number[];
-  margin: number;
-  /** Whether two types earn the same, within the margin, in every group. */
-  earnsAlike(type: number, other: number): boolean;
-  /** Marks those that earn what `type` does in every group made of the two and the survivors. */
-  levelWith(type: number): Uint8Array;
-}
-
-/** Payoffs within `payoffGap` are the same. `start` stands where the dynamic does not say where it started. */
-export function endingsOf(
-  shape: PayoffTable,
-  {
-    start,
-    present,
-    margin,
-    payoffGap,
-    wellMixed,
-  }: Pick<DrawEnding, "start" | "present" | "margin"> & { payoffGap: number; wellMixed: boolean },
-): (table: PayoffTable, evolved: Evolved) => DrawEnding {
-  const { types } = shape;
-  const coPlayers = Array.from(compositions(types, shape.groupSize - 1), (counts) =>
-    counts.flatMap((count, type) => (count > 0 ? [type] : [])),
-  );
-  const columns = faceColumns(shape, present);
-  return (table, evolved) => {
-    const { payoffs } = table;
-    // On a graph a type mostly meets its own, so what it pays others counts as much as what it earns from them.
-    const passesFor = (type: number, other: number, among: readonly number[]): boolean =>
-      wellMixed || actsAlike(table, type, other, among, payoffGap);
-    const isClose = (type: number, other: number, column: number): boolean =>
-      Math.abs(payoffs[type * coPlayers.length + column] - payoffs[other * coPlayers.length + column]) <= payoffGap;
-    // Selection turns any gap in payoffs into a takeover in the end, so shares alone would never show a tie.
-    const compareWith = (top: number): Uint8Array => {
-      const level = new Uint8Array(types).fill(1);
-      for (let column = 0; column < coPlayers.length; column++) {
-        let outsiders = 0;
-        let outsider = 0;
-        for (const type of coPlayers[column]) {
-          if (type === top || evolved.shares[type] >= RARE) continue;
-          outsiders++;
-          outsider = type;
-        }
-        if (outsiders === 1 && !isClose(outsider, top, column)) level[outsider] = 0;
-        if (outsiders === 0) for (let type = 0; type < types; type++) if (!isClose(type, top, column)) level[type] = 0;
-      }
-      if (wellMixed) return level;
-      const survivors = range(types).filter((type) => evolved.shares[type] >= RARE);
-      return level.map((mark, type) => mark && +passesFor(type, top, survivors));
-    };
-    const compared: Uint8Array[] = [];
-    return {
-      evolved,
-      start: evolved.averages?.startShares ?? start,
-      present,
-      margin,
-      earnsAlike: (type, other) =>
-        columns.every((column) => isClose(type, other, column)) && passesFor(type, other, present),
-      levelWith(type) {
-        compared[type] ??= compareWith(type);
-        return compared[type];
-      },
-    };
-  };
 }
 
 const isSimulated = ({ extras }: Evolved): boolean => extras !== undefined && "standardError" in extras;
@@ -102,28 +28,38 @@ const isSimulated = ({ extras }: Evolved): boolean => extras !== undefined && "s
 export function aheadInNoise(
   evolved: Evolved,
   margin: number,
-  { leaders, shares }: Pick<Standing, "leaders" | "shares"> = evolved,
+  leaders: readonly number[] = evolved.leaders,
+  shares: Float64Array = evolved.shares,
 ): number | undefined {
-  if (leaders.length < 2 || evolved.outcome === "neutral" || !isSimulated(evolved)) return undefined;
+  if (!isSimulated(evolved) || leaders.length < 2 || evolved.outcome === "neutral") return undefined;
   return spreadAmong(leaders, shares) > margin ? greatest(leaders, (each) => shares[each]) : undefined;
 }
 
-export function standingOfTypes({ evolved, present, margin, levelWith, earnsAlike }: DrawEnding): Standing {
+export function standingOfTypes(ending: DrawEnding): Standing {
+  const { evolved, present, margin } = ending;
   const { shares, leaders } = evolved;
   const first = leaders[0];
-  let top = first;
-  for (const type of leaders) if (shares[type] > shares[top]) top = type;
-  const level = levelWith(top).slice();
-  for (let type = 0; type < level.length; type++) if (shares[top] - shares[type] <= margin) level[type] = 1;
+  const top = topOf(leaders, shares);
   // Noise keeps the largest from winning, but is no evidence of a tie.
   const ahead = aheadInNoise(evolved, margin);
-  if (ahead === undefined) for (const type of leaders) level[type] = 1;
+  const level = ending.levelWith(top).slice();
+  for (let type = 0; type < level.length; type++)
+    level[type] ||= shares[top] - shares[type] <= margin || (ahead === undefined && leaders.includes(type));
   const rivals: number[] = [];
-  for (const type of present) {
-    if (type === first || !(level[type] || leaders.includes(type))) continue;
-    if (leaders.includes(type) || shares[first] - shares[type] <= margin || earnsAlike(type, first)) rivals.push(type);
+  for (let at = 0; at < present.length; at++) {
+    const type = present[at];
+    if (type === first) continue;
+    const isClose = level[type] && (shares[first] - shares[type] <= margin || ending.earnsAlike(type, first));
+    if (isClose || leaders.includes(type)) rivals.push(type);
   }
   return { shares, leaders, ahead, rivals, level, gains: "clearly" };
+}
+
+/** The first of those with the largest share. */
+function topOf(some: readonly number[], shares: Float64Array): number {
+  let top = some.length > 0 ? some[0] : 0;
+  for (let at = 0; at < some.length; at++) if (shares[some[at]] > shares[top]) top = some[at];
+  return top;
 }
 
 /** What every draw's standing of a factor's levels has in common. */
@@ -134,19 +70,21 @@ export interface PresentLevels {
   /** The levels that have any, and the types that are at no level. */
   levels: number[];
   lacking: number[];
+  /** Of two populations, whether a type is in the factor's. The other one's leaders do not count. */
+  isOwn?(type: number): boolean;
 }
 
-export function presentLevels(factor: TypeFactor, present: readonly number[]): PresentLevels {
+export function presentLevels(factor: TypeFactor, present: readonly number[], isOwn?: PresentLevels["isOwn"]): PresentLevels {
   const members = factor.members.map((types) => types.filter((type) => present.includes(type)));
   const levels = range(members.length).filter((level) => members[level].length > 0);
-  return { factor, members, levels, lacking: present.filter((type) => !members.some((types) => types.includes(type))) };
+  return { factor, members, levels, lacking: present.filter((type) => !members.some((types) => types.includes(type))), isOwn };
 }
 
 /** Two types may be one neutral set, be that or earn the same in every group, or earn the same among the survivors. */
 type Likeness = "tied" | "alike" | "level";
 
 function isLike(ending: DrawEnding, likeness: Likeness, type: number, other: number): boolean {
-  if (likeness === "level") return ending.levelWith(type)[other] === 1;
+  if (likeness === "level") return ending.levelWith(type)[other];
   const { outcome, leaders } = ending.evolved;
   if (outcome === "neutral" && leaders.includes(type) && leaders.includes(other)) return true;
   return likeness === "alike" && ending.earnsAlike(type, other);
@@ -165,43 +103,54 @@ function yielded(ending: DrawEnding, likeness: Likeness, types: readonly number[
   return total;
 }
 
+/** How far each level is behind the largest, were all the share that this one holds against like types its own. */
+function gapsTo(ending: DrawEnding, likeness: Likeness, { members }: PresentLevels, shares: Float64Array, top: number): number[] {
+  const gaps = zeros(members.length);
+  for (let level = 0; level < members.length; level++) {
+    const isRival = level !== top && members[level].length > 0;
+    gaps[level] = isRival ? shares[top] - shares[level] - 2 * yielded(ending, likeness, members[top], members[level]) : Infinity;
+  }
+  return gaps;
+}
+
+/** `known`, and then the other levels that are within `gap` of the largest. */
+function within(known: number[], gaps: readonly number[], gap: number): number[] {
+  for (let level = 0; level < gaps.length; level++) if (gaps[level] <= gap && !known.includes(level)) known.push(level);
+  return known;
+}
+
 /**
  * Share that a type holds against one that earns the same could as well be that one's. So a level is within the
  * margin of the largest if it would be, were all such share its own.
  */
-export function standingOfLevels(ending: DrawEnding, { factor, members, levels, lacking }: PresentLevels): Standing {
+export function standingOfLevels(ending: DrawEnding, present: PresentLevels): Standing {
+  const { factor, members, levels, lacking, isOwn } = present;
   const { evolved, margin } = ending;
   const shares = levelShares(factor, evolved.shares);
-  const start = levelShares(factor, ending.start);
-  let top = levels[0] ?? 0;
-  for (const level of levels) if (shares[level] > shares[top]) top = level;
-  const most = shares[top];
-  /** `known`, and then the other levels that are within `gap` of the largest. */
-  const within = (known: number[], gap: number, likeness: Likeness): number[] => {
-    for (const level of levels) {
-      if (level === top || known.includes(level)) continue;
-      if (most - shares[level] - 2 * yielded(ending, likeness, members[top], members[level]) <= gap) known.push(level);
-    }
-    return known;
-  };
+  const top = topOf(levels, shares);
 
   // Leaders that are no neutral set tie within the error of their shares, which then holds for levels too.
-  const error = evolved.outcome === "neutral" ? 0 : spreadAmong(evolved.leaders, evolved.shares);
-  const leaders = within([top], Math.max(ACCURACY, error), "tied");
-  const rivals = within(leaders.slice(1), margin, "alike");
-  const ahead = aheadInNoise(evolved, margin, { leaders, shares });
-  const close = within(ahead === undefined ? [top].concat(rivals) : within([top], margin, "alike"), margin, "level");
-  const level = new Uint8Array(members.length);
+  const error = evolved.outcome === "neutral" ? 0 : spreadAmong(isOwn ? evolved.leaders.filter(isOwn) : evolved.leaders, evolved.shares);
+  const leaders = within([top], gapsTo(ending, "tied", present, shares, top), Math.max(ACCURACY, error));
+  const alike = gapsTo(ending, "alike", present, shares, top);
+  const rivals = within(leaders.slice(1), alike, margin);
+  const ahead = aheadInNoise(evolved, margin, leaders, shares);
+  const near = within(ahead === undefined ? leaders.slice() : [top], alike, margin);
+  const close = within(near, gapsTo(ending, "level", present, shares, top), margin);
+  const startOf = (level: number): number => shareOf(factor.members[level], ending.start);
+  let closeStart = 0;
+  for (let at = 0; at < close.length; at++) closeStart += startOf(close[at]);
+  const level = marks(members.length, false);
   // Levels that all give way to other types are not tied for anything.
-  if (shareOf(close, shares) >= shareOf(close, start) - Math.min(margin, shareOf(close, start) / 2) - ACCURACY) {
-    for (const each of close) level[each] = 1;
+  if (shareOf(close, shares) >= closeStart - Math.min(margin, closeStart / 2) - ACCURACY) {
+    for (let at = 0; at < close.length; at++) level[close[at]] = true;
   }
 
-  const gain = most - yielded(ending, "alike", members[top], lacking) - start[top];
+  const gain = shares[top] - yielded(ending, "alike", members[top], lacking) - startOf(top);
   const gains =
-    gain > Math.max(ACCURACY, Math.min(margin, (1 - start[top]) / 2))
+    gain > Math.max(ACCURACY, Math.min(margin, (1 - startOf(top)) / 2))
       ? "clearly"
-      : (ahead === undefined ? leaders : [ahead]).some((each) => shares[each] > start[each] + ACCURACY)
+      : (ahead === undefined ? leaders : [ahead]).some((each) => shares[each] > startOf(each) + ACCURACY)
         ? "barely"
         : "no";
   return { shares, leaders, ahead, rivals, level, gains };

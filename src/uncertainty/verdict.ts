@@ -1,6 +1,7 @@
 // Counts which type, or which level of a factor, ends largest in each draw, and gives the verdict: a winner, a tie or undecided.
 import { range } from "d3-array";
-import { RARE, type Standing } from "./standing.js";
+import { RARE } from "./ending.js";
+import type { Standing } from "./standing.js";
 import type { Verdict } from "./summary.js";
 
 export interface VerdictRule {
@@ -22,11 +23,6 @@ export interface Judged {
   beyondEvidence?: true;
 }
 
-interface Judge {
-  add(standing: Standing): void;
-  result(): Judged;
-}
-
 /** The fewest draws that can support a verdict. */
 export function drawsNeeded(confidence: number): number {
   return Math.ceil(confidence / (1 - confidence) - 1e-9);
@@ -46,34 +42,72 @@ const REASONS = {
 const noiseNote = (noun: string, isMost: boolean): string =>
   `In ${isMost ? "most" : "some"} draws the runs are too noisy to tell the largest ${noun} from another, so its lead is partly chance. More evolve.runs would separate any that differ.`;
 
-/** `unsmoothed` is the standing on the observed frequencies, with no prior. */
-export function createJudge(
-  noun: "type" | "level",
-  unsmoothed: Pick<Standing, "leaders" | "shares" | "gains">,
-  confidence: number,
-): Judge {
-  const count = unsmoothed.shares.length;
-  // A remnant that selection has all but removed does not tie with the type that removed it.
-  const remaining = unsmoothed.leaders.filter((each) => unsmoothed.shares[each] >= RARE);
-  const observed =
-    remaining.length === 1 && unsmoothed.shares[remaining[0]] > 1 - RARE ? remaining : unsmoothed.leaders;
-  // For each: the draws in which it ended largest, led by also gaining, won outright, and kept the leader from winning.
-  const [largest, led, won, rivalled] = range(4).map(() => new Float64Array(count));
-  const levels: Uint8Array[] = [];
-  let [unled, noisy] = [0, 0];
-  const holds = (draws: number): boolean => holdsIn(draws, levels.length, confidence);
-  const shareOfDraws = (draws: Float64Array): Float64Array => draws.map((each) => each / levels.length);
+/** It is a class so that V8 compiles `add` once for all points. */
+export class Judge {
+  /** The leaders on the observed frequencies, and whether they gain there. */
+  private readonly observed: readonly number[];
+  private readonly observedGains: boolean;
+  /** For each: the draws in which it ended largest, led by also gaining, won outright, and kept the leader from winning. */
+  private readonly largest: Float64Array;
+  private readonly led: Float64Array;
+  private readonly won: Float64Array;
+  private readonly rivalled: Float64Array;
+  private readonly levels: Standing["level"][] = [];
+  private unled = 0;
+  private noisy = 0;
 
-  function judge(): Omit<Judged, "lead"> {
+  /** `unsmoothed` is the standing on the observed frequencies, with no prior. */
+  constructor(
+    private readonly noun: "type" | "level",
+    { leaders, shares, gains }: Pick<Standing, "leaders" | "shares" | "gains">,
+    private readonly confidence: number,
+  ) {
+    // A remnant that selection has all but removed does not tie with the type that removed it.
+    const remaining = leaders.filter((each) => shares[each] >= RARE);
+    this.observed = remaining.length === 1 && shares[remaining[0]] > 1 - RARE ? remaining : leaders;
+    this.observedGains = gains !== "no";
+    [this.largest, this.led, this.won, this.rivalled] = range(4).map(() => new Float64Array(shares.length));
+  }
+
+  add({ leaders, ahead, rivals, level, gains }: Standing): void {
+    this.levels.push(level);
+    const sharing = ahead !== undefined ? [ahead] : rivals.length > 0 ? this.tiedInPlay(leaders, rivals) : leaders;
+    for (let at = 0; at < sharing.length; at++) {
+      this.largest[sharing[at]] += 1 / sharing.length;
+      this.led[sharing[at]] += gains === "no" ? 0 : 1 / sharing.length;
+    }
+    for (let at = 0; at < rivals.length; at++) this.rivalled[rivals[at]]++;
+    this.noisy += +(ahead !== undefined);
+    this.unled += +(gains === "no");
+    this.won[leaders[0]] += +(gains === "clearly" && rivals.length === 0 && sharing.length === 1);
+  }
+
+  result(): Judged {
+    return { lead: this.shareOfDraws(this.led), ...this.judge() };
+  }
+
+  /** A prior moves a type that never strayed in one direction only, so it must not part types that tied in play. */
+  private tiedInPlay(leaders: readonly number[], rivals: readonly number[]): readonly number[] {
+    const tied = this.observed.includes(leaders[0]) ? rivals.filter((each) => this.observed.includes(each)) : [];
+    return tied.length > 0 ? [...new Set([...leaders, ...tied])] : leaders;
+  }
+
+  private shareOfDraws(draws: Float64Array): Float64Array {
+    return draws.map((each) => each / this.levels.length);
+  }
+
+  private judge(): Omit<Judged, "lead"> {
+    const { noun, confidence, observed, largest, led, won, rivalled, levels, unled, noisy } = this;
+    const holds = (draws: number): boolean => holdsIn(draws, levels.length, confidence);
     const winner = won.findIndex(holds);
-    if (winner >= 0 && observed.length === 1 && observed[0] === winner && unsmoothed.gains !== "no")
+    if (winner >= 0 && observed.length === 1 && observed[0] === winner && this.observedGains)
       return { verdict: { kind: "winner", types: [winner] } };
-    const contenders = contendersOf(shareOfDraws(largest), confidence);
+    const contenders = contendersOf(this.shareOfDraws(largest), confidence);
     const [first] = contenders;
     const isClear = holds(largest[first]);
     const nearest = Math.max(...rivalled);
     if (isClear) {
-      const rivals = winner >= 0 ? observed : range(count).filter((each) => nearest > 0 && rivalled[each] === nearest);
+      const rivals = winner >= 0 ? observed : range(won.length).filter((each) => nearest > 0 && rivalled[each] === nearest);
       contenders.splice(1, contenders.length, ...rivals.filter((each) => each !== first));
     }
     const level = levels.filter((marks) => contenders.every((each) => marks[each])).length;
@@ -87,7 +121,7 @@ export function createJudge(
     const noise =
       noisy > 0 && !holds(levels.length - noisy) ? { note: noiseNote(noun, 2 * noisy > levels.length) } : undefined;
     if (!holds(led[first])) {
-      const types = unled > 0 ? contendersOf(shareOfDraws(led), confidence) : contenders;
+      const types = unled > 0 ? contendersOf(this.shareOfDraws(led), confidence) : contenders;
       return { verdict: { kind: "undecided", types }, ...noise };
     }
     if (noise) return { verdict: { kind: "undecided", types: contenders }, ...noise };
@@ -95,25 +129,6 @@ export function createJudge(
     const note = `The ${noun} that ends largest in most draws is no winner, since ${reason}.`;
     return { verdict: { kind: "undecided", types: contenders }, note };
   }
-
-  return {
-    add({ leaders, ahead, rivals, level, gains }) {
-      levels.push(level);
-      const [top] = leaders;
-      // A prior moves a type that never strayed in one direction only, so it must not part types that tied in play.
-      const tied = rivals.length > 0 && observed.includes(top) ? rivals.filter((each) => observed.includes(each)) : [];
-      const sharing = ahead !== undefined ? [ahead] : tied.length > 0 ? [...new Set([...leaders, ...tied])] : leaders;
-      if (ahead !== undefined) noisy++;
-      for (const each of sharing) {
-        largest[each] += 1 / sharing.length;
-        if (gains !== "no") led[each] += 1 / sharing.length;
-      }
-      for (const each of rivals) rivalled[each]++;
-      if (gains === "no") unled++;
-      if (gains === "clearly" && rivals.length === 0 && sharing.length === 1) won[top]++;
-    },
-    result: () => ({ lead: shareOfDraws(led), ...judge() }),
-  };
 }
 
 /** The likeliest leaders, down to those who hold `confidence` of the lead between them: two at least, if two ever led. */

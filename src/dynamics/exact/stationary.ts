@@ -61,14 +61,14 @@ function requireFits(spec: StationarySpec, { types, groupSize }: PayoffTable): v
 }
 
 /** There is no start, so equal shares stand for one. */
-function averagesOver({ mixed }: Averager, states: number[][], distribution: Float64Array, size: number): Averages {
+function averagesOver(averager: Averager, states: number[][], distribution: Float64Array, size: number): Averages {
   const end: number[] = [];
   states.forEach((counts, state) => {
     const shares = counts.map((count) => count / size);
-    if (distribution[state] > 1e-15) addScaled(end, mixed(shares, size), distribution[state]);
+    if (distribution[state] > 1e-15) addScaled(end, averager.mixed(shares, size), distribution[state]);
   });
   const startShares = equalShares(states[0].length);
-  return { startShares, start: mixed(startShares), end };
+  return { startShares, start: averager.mixed(startShares), end };
 }
 
 function evolve(table: PayoffTable, spec: StationarySpec, averager?: Averager): Evolved {

@@ -29,13 +29,13 @@ export function averagesOfRuns(
   sums: AverageSums,
   spec: SimulationSpec,
   shares: readonly number[],
-  { apart }: Averager,
+  averager: Averager,
   tables: readonly Float64Array[],
   moments = momentsOf(spec),
 ): Averages {
   const runs = totalRuns(spec);
   const looks = runs * moments;
-  const correction = apart(shares.map((share, type) => share - sums.shares[type] / looks));
+  const correction = averager.apart(shares.map((share, type) => share - sums.shares[type] / looks));
   return {
     ...meanAverages(sums, runs),
     end: tables.map((table, k) => {

@@ -150,15 +150,15 @@ export class Simulation {
   }
 
   /** Counts the present state at every moment and sample step before `until`. */
-  private average({ mixed, overTime }: Averager, until: number): void {
+  private average(averager: Averager, until: number): void {
     const { place, spec, averageSums } = this;
     const shares = this.shares();
-    const means = mixed(shares, spec.size);
+    const means = averager.mixed(shares, spec.size);
     const first = place.moment;
     while (momentStep(spec, place.run, place.moment) < until) place.moment++;
     addScaled(averageSums.end, means, place.moment - first);
     addScaled(averageSums.shares, shares, place.moment - first);
-    for (let row = place.sample; overTime && this.sampleSteps[row] < until; row++) {
+    for (let row = place.sample; averager.overTime && this.sampleSteps[row] < until; row++) {
       addScaled(averageSums.path, means, 1, row * means.length);
     }
   }

@@ -2,7 +2,7 @@
 import { InputError } from "../../support/errors.js";
 import type { StepPlan } from "../replicator/plain.js";
 import type { System } from "../replicator/system.js";
-import { compiledKernel, nativeKernel } from "./load.js";
+import { compiledKernel, nativeKernel, reserve } from "./load.js";
 import { monomialListsOf } from "./monomials.js";
 
 export interface Backend {
@@ -19,8 +19,6 @@ interface WasmExports {
   follow(...call: number[]): void;
 }
 
-const PAGE = 65_536;
-
 /** The arguments of `configure` and of `follow` in assembly/. The native kernel takes both at once. */
 function layoutOf({ shape, mutation }: System, shared: boolean): number[] {
   const { types, populations, degree, weightCount } = shape;
@@ -33,16 +31,16 @@ function callOf(lists: number, queue: number, end: number, stride: number, plan:
   return [...addresses, Math.log(plan.tolerance), plan.legs, plan.maxSteps, Number(plan.everyStep)];
 }
 
-/** Writes the lists of the system's monomials at `lists`, in a heap that `reserve` makes long enough. The queue follows. */
+/** Writes the lists of the system's monomials at `lists`, in a heap that `heapOf` makes long enough. The queue follows. */
 function withLists(
   system: System,
   lists: number,
   doubles: number,
-  reserve: (length: number) => Float64Array,
+  heapOf: (length: number) => Float64Array,
 ): ReturnType<Backend["prepare"]> {
   const { numbers } = monomialListsOf(system.shape);
   const queue = lists + Math.ceil(numbers.length / 2);
-  const heap = reserve(queue + doubles);
+  const heap = heapOf(queue + doubles);
   new Uint32Array(heap.buffer, 8 * lists, numbers.length).set(numbers);
   return { heap, queue };
 }
@@ -50,16 +48,11 @@ function withLists(
 export function wasmBackend(): Backend {
   const kernel = new WebAssembly.Instance(compiledKernel("kernel")).exports as unknown as WasmExports;
   let lists = 0;
-  function reserve(length: number): Float64Array {
-    const missing = 8 * length - kernel.memory.buffer.byteLength;
-    if (missing > 0) kernel.memory.grow(Math.ceil(missing / PAGE));
-    return new Float64Array(kernel.memory.buffer);
-  }
   return {
     name: "WebAssembly",
     prepare(system, shared, doubles) {
       lists = kernel.configure(...layoutOf(system, shared)) / 8;
-      return withLists(system, lists, doubles, reserve);
+      return withLists(system, lists, doubles, (length) => reserve(kernel.memory, length));
     },
     follow: (queue, end, stride, plan) => kernel.follow(...callOf(lists, queue, end, stride, plan)),
   };
@@ -70,7 +63,7 @@ export function nativeBackends(): Backend[] {
   return Object.entries(nativeKernel() ?? {}).map(([name, follow]) => {
     let heap = new Float64Array();
     let layout: number[] = [];
-    function reserve(length: number): Float64Array {
+    function heapOf(length: number): Float64Array {
       if (heap.length < length) heap = new Float64Array(Math.ceil(1.25 * length));
       return heap;
     }
@@ -78,7 +71,7 @@ export function nativeBackends(): Backend[] {
       name,
       prepare(system, shared, doubles) {
         layout = layoutOf(system, shared);
-        return withLists(system, 0, doubles, reserve);
+        return withLists(system, 0, doubles, heapOf);
       },
       follow: (queue, end, stride, plan) => follow(heap, ...layout, ...callOf(0, queue, end, stride, plan)),
     };

@@ -3,12 +3,21 @@ import { readFileSync } from "node:fs";
 import { codeOf, DemeError } from "../../support/errors.js";
 import { packagePath } from "../../support/package.js";
 
-export function compiledKernel(name: "kernel" | "network"): WebAssembly.Module {
+export function compiledKernel(name: "kernel" | "network" | "paths"): WebAssembly.Module {
   try {
     return new WebAssembly.Module(readFileSync(packagePath(`dist/assets/${name}.wasm`)));
   } catch (error) {
     throw codeOf(error) === "ENOENT" ? new DemeError("The kernel is not built: run `npm run build`.") : error;
   }
+}
+
+const PAGE = 65_536;
+
+/** The memory as doubles, grown to hold `length` of them. */
+export function reserve(memory: WebAssembly.Memory, length: number): Float64Array {
+  const missing = 8 * length - memory.buffer.byteLength;
+  if (missing > 0) memory.grow(Math.ceil(missing / PAGE));
+  return new Float64Array(memory.buffer);
 }
 
 /** A function for each instruction set that this processor has: see native/addon.c. */

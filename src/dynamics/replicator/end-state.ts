@@ -1,4 +1,5 @@
 // Classifies the last state of an orbit: takeover, coexistence, a neutral set, or unsettled.
+import { mapped } from "../../support/arrays.js";
 import { tieWithin } from "../../table/table.js";
 import { type EndState, largest, TAKEOVER } from "../evolution.js";
 import { ratesAt, sharesOf, termsOf } from "./field.js";
@@ -144,7 +145,7 @@ function leadersOf(shape: Shape, shares: readonly number[], neutral: readonly nu
 export function classifyEndState(system: System, logs: number[], shares: number[], time: number): EndState {
   const { shape } = system;
   const rare = rareShare(shape);
-  const tops = shape.populations.map(({ from, to }) => largest(shares, from, to)[0]);
+  const tops = shape.populations.length === 1 ? [largest(shares)[0]] : mapped(shape.populations, ({ from, to }) => largest(shares, from, to)[0]);
   // At time 0 the shares are those of the start, before mutation has seeded the log-shares.
   const exact = time > 0 ? shares : sharesOf(shape, logs);
   const gains = gainsOf(system, logs, exact, tops, time);

@@ -1,7 +1,8 @@
 // Where orbits end, to a known accuracy. A tolerance bounds the error of one step, and an orbit can magnify that
 // without limit, so each is followed at tighter and tighter tolerances until two runs agree.
+import { mapped } from "../../support/arrays.js";
 import { ACCURACY } from "../evolution.js";
-import { followToEnd, tooFast } from "./follow.js";
+import { type Arrival, followToEnd, tooFast } from "./follow.js";
 import type { Orbit } from "./system.js";
 
 const TOLERANCES = [1e-6, 1e-8, 1e-10, 1e-12, 1e-14];
@@ -10,8 +11,7 @@ export const USUAL_TOLERANCE = TOLERANCES[1];
 
 const ROUNDING = 1e-14;
 
-export interface OrbitEnd {
-  logs: number[];
+export interface OrbitEnd extends Arrival {
   /** The tolerance of the run that gave it. */
   tolerance: number;
   /** How far the last two runs' shares were apart, where even they did not agree. Otherwise 0. */
@@ -39,27 +39,33 @@ function again(orbit: Orbit): Orbit {
   };
 }
 
-/** The ends of orbits of one shape: by one run at `tolerance` if it is given, else checked to `ACCURACY`. */
-export function findEnds(orbits: readonly Orbit[], tolerance?: number): OrbitEnd[] {
+/**
+ * The ends of orbits of one shape: by one run at `tolerance` if it is given, else checked to `ACCURACY`. Most also get a row
+ * of shares for each of `legs` equal stretches of their time.
+ */
+export function findEnds(orbits: readonly Orbit[], tolerance?: number, legs = 1): OrbitEnd[] {
   const first = tolerance ?? TOLERANCES[0];
-  const ends = followToEnd(orbits, first).map((logs, index): OrbitEnd => {
-    if (!logs) throw tooFast(orbits[index]);
-    return { logs, tolerance: first, doubt: 0 };
+  const ends = mapped(followToEnd(orbits, first, tolerance === undefined ? 1 : legs), (arrival, index): OrbitEnd => {
+    if (!arrival) throw tooFast(orbits[index]);
+    return { logs: arrival.logs, samples: arrival.samples, tolerance: first, doubt: 0 };
   });
-  let open = tolerance === undefined ? [...orbits.keys()] : [];
+  if (tolerance !== undefined) return ends;
+  let open = [...orbits.keys()];
   for (const tighter of TOLERANCES.slice(1, orbits[0]?.system.discrete ? 2 : undefined)) {
     const reruns = followToEnd(
-      open.map((index) => again(orbits[index])),
+      mapped(open, (index) => again(orbits[index])),
       tighter,
+      legs,
     );
     open = open.filter((index, at) => {
-      const logs = reruns[at];
+      const logs = reruns[at]?.logs;
       const end = ends[index];
       if (!logs && end.doubt === 0) throw tooFast(orbits[index]);
       if (!logs) return false;
       const gap = gapBetween(end.logs, logs);
       end.doubt = gap > ACCURACY ? gap : 0;
       end.tolerance = tighter;
+      end.samples = reruns[at]?.samples;
       if (!orbits[index].system.discrete) end.logs = logs;
       return end.doubt > 0;
     });

@@ -1,4 +1,5 @@
 // Chooses the integrator for each orbit: the kernel, plain steps, implicit steps or, in discrete time, generations.
+import { mapped } from "../../support/arrays.js";
 import { DemeError } from "../../support/errors.js";
 import { followInKernel } from "../kernel/kernel.js";
 import { nextGeneration, sharesOf } from "./field.js";
@@ -51,18 +52,21 @@ const BATCH_STEPS = 2_000;
 /** About what an implicit step costs, in explicit ones. */
 const STIFF_COST = 100;
 
+/** The kernel ties twins by copying rows of the table, which it cannot do from one population to the other. */
+function fitsKernel(system: System): boolean {
+  return !system.discrete && !system.mutationMatrix && !isMirrored(system);
+}
+
 /** Orbits of one shape and one set of settings, each as far as the plan's steps take it. */
 export function followAll(orbits: readonly Orbit[], plan: StepPlan, visit: PathVisitor): void {
   const inKernel: number[] = [];
   orbits.forEach((orbit, index) => {
     const { system } = orbit;
-    if (system.discrete) visit(followGenerations(orbit, plan), index);
-    // The kernel ties twins by copying rows of the table, which it cannot do from one population to the other.
-    else if (system.mutationMatrix || isMirrored(system)) visit(followPlain(orbit, plan), index);
-    else inKernel.push(index);
+    if (fitsKernel(system)) inKernel.push(index);
+    else visit((system.discrete ? followGenerations : followPlain)(orbit, plan), index);
   });
   followInKernel(
-    inKernel.map((index) => orbits[index]),
+    mapped(inKernel, (index) => orbits[index]),
     plan,
     (path, at) => visit(path, inKernel[at]),
   );
@@ -102,16 +106,51 @@ function finish(orbit: Orbit, tolerance: number): number[] | undefined {
   return undefined;
 }
 
-/** The log-shares of each orbit at the end of its time, or nothing where it cannot be followed that far. */
-export function followToEnd(orbits: readonly Orbit[], tolerance: number): (number[] | undefined)[] {
-  const ends = new Array<number[] | undefined>(orbits.length).fill(undefined);
-  const unfinished = new Map<number, Orbit>();
-  followAll(orbits, { tolerance, legs: 1, maxSteps: BATCH_STEPS + 1, everyStep: false }, (path, index) => {
-    if (path.rows.length > 0) ends[index] = path.logs;
-    else unfinished.set(index, remainderOf(orbits[index], path));
+/** Where an orbit is at the end of its time. */
+export interface Arrival {
+  logs: number[];
+  /** Room for a row of shares at the start, and then the shares after each leg, if the same run gave them. */
+  samples: Float64Array | undefined;
+}
+
+/** The kernel's steps take no notice of legs, so its rows cost no run of their own and change no bit of the end. */
+function followSampled(orbits: readonly Orbit[], plan: StepPlan, arrivals: (Arrival | undefined)[]): void {
+  const { legs } = plan;
+  const chosen: number[] = [];
+  const inLegs: Orbit[] = [];
+  for (let index = 0; index < orbits.length; index++) {
+    const { system, logs, time } = orbits[index];
+    if (!fitsKernel(system) || legs * (time / legs) !== time) continue;
+    chosen.push(index);
+    inLegs.push({ system, logs, time: time / legs });
+  }
+  const size = (legs + 1) * orbits[0].logs.length;
+  const all = new Float64Array(chosen.length * size);
+  followInKernel(inLegs, plan, ({ rows, logs }, at) => {
+    if (rows.length + logs.length < size) return;
+    all.set(rows, at * size + logs.length);
+    arrivals[chosen[at]] = { logs, samples: all.subarray(at * size, (at + 1) * size) };
   });
-  for (const [index, rest] of unfinished) ends[index] = finish(rest, tolerance);
-  return ends;
+}
+
+/** Gives nothing for an orbit that cannot be followed to its end. */
+export function followToEnd(orbits: readonly Orbit[], tolerance: number, legs = 1): (Arrival | undefined)[] {
+  const arrivals = new Array<Arrival | undefined>(orbits.length).fill(undefined);
+  const planOf = (legs: number): StepPlan => ({ tolerance, legs, maxSteps: BATCH_STEPS + 1, everyStep: false });
+  if (legs > 1 && orbits.length > 0) followSampled(orbits, planOf(legs), arrivals);
+  const left: number[] = [];
+  for (let index = 0; index < orbits.length; index++) if (!arrivals[index]) left.push(index);
+  const unfinished = new Map<number, Orbit>();
+  const rest = mapped(left, (index) => orbits[index]);
+  followAll(rest, planOf(1), (path, at) => {
+    if (path.rows.length > 0) arrivals[left[at]] = { logs: path.logs, samples: undefined };
+    else unfinished.set(left[at], remainderOf(rest[at], path));
+  });
+  for (const [index, orbit] of unfinished) {
+    const logs = finish(orbit, tolerance);
+    arrivals[index] = logs && { logs, samples: undefined };
+  }
+  return arrivals;
 }
 
 /** Writes the shares of each orbit at the end of each of `legs` stretches of its time to its `out`, row after row. */

@@ -1,8 +1,9 @@
 // The replicator as a dynamic: one start for each of many tables, or many random starts for each.
 
+import { mapped, pooledCopy } from "../../support/arrays.js";
 import type { Payoffs } from "../../table/table.js";
 import { averagerOf, averagesAlong } from "../averages.js";
-import type { Averages, Dynamic, Evolved, EvolveJob, EvolveOptions } from "../dynamic.js";
+import type { Dynamic, Evolved, EvolveJob, EvolveOptions } from "../dynamic.js";
 import { joinNotes } from "../evolution.js";
 import { sharesOf } from "./field.js";
 import { accuracyNote, instabilityNote, startNote } from "./notes.js";
@@ -10,48 +11,47 @@ import { assortmentOf, selectionTable } from "./regular.js";
 import { type Run, runAll, sampleTimes } from "./run.js";
 import { checkReplicator, type ReplicatorSpec, replicatorSchema } from "./spec.js";
 import { BLOCK, fixedStart, randomCount, randomStarts } from "./starts.js";
-import { shapeOf, systemOf } from "./system.js";
+import { type System, shapeOf, systemOf } from "./system.js";
 import { resultOf, type StartTotals, sumTotals, totalsOf } from "./totals.js";
 import { withTwins } from "./twins.js";
 
 /** Tables are taken about this many payoffs at a time, so that their working data dies young. */
 const BATCH_PAYOFFS = 2 ** 15;
 
-/** Gives the averages of the job's orbit from these log-shares, if it asks for any. */
-function averaging(job: EvolveJob, spec: ReplicatorSpec): ((logs: number[], run: Run) => Averages) | undefined {
-  const averager = averagerOf(job);
-  if (!averager) return undefined;
-  const shape = shapeOf(job.payoffs);
-  return (logs, { shares, samples }) =>
-    averagesAlong(averager, assortmentOf(spec), { start: sharesOf(shape, logs), end: shares, rows: samples });
-}
-
 function evolveFromOneStart(jobs: readonly EvolveJob[], spec: ReplicatorSpec, options: EvolveOptions): Evolved[] {
   const shape = shapeOf(jobs[0].payoffs);
   const logs = fixedStart(shape, spec);
+  const start = sharesOf(shape, logs);
+  const assortment = assortmentOf(spec);
   const times = options.samples ? sampleTimes(spec, options.samples) : undefined;
   const batch = Math.min(BLOCK, Math.max(16, Math.floor(BATCH_PAYOFFS / shape.weightCount)));
   const results: Evolved[] = [];
   for (let first = 0; first < jobs.length; first += batch) {
-    const starts = jobs
-      .slice(first, first + batch)
-      .map(({ payoffs }) => ({ system: withTwins(systemOf(selectionTable(spec, payoffs), spec, shape), logs), logs }));
+    const starts = mapped(jobs.slice(first, first + batch), ({ payoffs }) => ({
+      system: withTwins(systemOf(selectionTable(spec, payoffs), spec, shape), logs),
+      logs,
+    }));
     runAll(starts, spec, options).forEach((run, index) => {
-      const { shares, endState, doubt, samples } = run;
-      const { outcome, members, leaders } = endState;
-      const result: Evolved = { shares: new Float64Array(shares), outcome, members, leaders };
-      const { system } = starts[index];
-      if (!options.rough) {
-        const unstable = outcome === "coexistence" ? instabilityNote(system, shares) : undefined;
-        Object.assign(result, joinNotes(startNote(system, logs), unstable, accuracyNote(doubt)));
-      }
-      if (times && samples) result.trajectory = { times: times.slice(), shares: samples };
-      const averages = averaging(jobs[first + index], spec)?.(logs, run);
-      if (averages) result.averages = averages;
-      results.push(result);
+      const { shares, endState, samples } = run;
+      const averager = averagerOf(jobs[first + index]);
+      // All results have the same keys, so that V8 compiles their readers once.
+      results.push({
+        shares: pooledCopy(shares),
+        outcome: endState.outcome,
+        members: endState.members,
+        leaders: endState.leaders,
+        note: options.rough ? undefined : noteOn(starts[index].system, logs, run),
+        trajectory: times && samples && { times, shares: samples },
+        averages: averager && averagesAlong(averager, assortment, start, shares, samples),
+      });
     });
   }
   return results;
+}
+
+function noteOn(system: System, start: number[], { shares, endState, doubt }: Run): string | undefined {
+  const unstable = endState.outcome === "coexistence" ? instabilityNote(system, shares) : undefined;
+  return joinNotes(startNote(system, start), unstable, accuracyNote(doubt)).note;
 }
 
 /** A block of random starts, or the whole result of one given start. */
@@ -64,10 +64,14 @@ function countParts(spec: ReplicatorSpec): number {
 function runPart(job: EvolveJob, spec: ReplicatorSpec, options: EvolveOptions, block: number): JobPart {
   if (randomCount(spec) === undefined) return evolveFromOneStart([job], spec, options)[0];
   const system = systemOf(selectionTable(spec, job.payoffs), spec);
-  const starts = randomStarts(system.shape, spec, options.seed ?? "", block).map((logs) => ({ system, logs }));
+  const starts = mapped(randomStarts(system.shape, spec, options.seed ?? "", block), (logs) => ({ system, logs }));
   const runs = runAll(starts, spec, options);
-  const averagesOf = averaging(job, spec);
-  return totalsOf(runs, averagesOf && runs.map((run, i) => averagesOf(starts[i].logs, run)));
+  const averager = averagerOf(job);
+  if (!averager) return totalsOf(runs);
+  const averages = runs.map(({ shares, samples }, i) =>
+    averagesAlong(averager, assortmentOf(spec), sharesOf(system.shape, starts[i].logs), shares, samples),
+  );
+  return totalsOf(runs, averages);
 }
 
 function combine(job: EvolveJob, spec: ReplicatorSpec, options: EvolveOptions, parts: Iterable<JobPart>): Evolved {

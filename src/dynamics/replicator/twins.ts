@@ -26,6 +26,11 @@ export function isMirrored({ shape, twins }: System): boolean {
   return twins?.some((twin, type) => type >= to && twin < to) ?? false;
 }
 
+/** Built as `systemOf` builds one, since a spread would give it a hidden class of its own. */
+function tied({ shape, weights, spread, magnitude, mutation, mutationMatrix, discrete }: System, twins: number[]): System {
+  return { shape, weights, spread, magnitude, mutation, mutationMatrix, discrete, twins };
+}
+
 /** The system with the twins of this start tied together, or the same system if there are none. */
 export function withTwins(system: System, start: readonly number[]): System {
   // In discrete time mutants arrive only after a generation, and twins must be alike beside them too. So the types that
@@ -36,10 +41,10 @@ export function withTwins(system: System, start: readonly number[]): System {
   if (populations.length > 1) {
     // Fitness is known only up to a constant in each population, so one copies the other's for all types or for none.
     const twins = twinsWithin(system, logs, [{ from: 0, to: types }]);
-    if (twins?.every((twin, type) => twin < populations[0].to || logs[type] === ABSENT)) return { ...system, twins };
+    if (twins?.every((twin, type) => twin < populations[0].to || logs[type] === ABSENT)) return tied(system, twins);
   }
   const twins = twinsWithin(system, logs, populations);
-  return twins ? { ...system, twins } : system;
+  return twins ? tied(system, twins) : system;
 }
 
 /** For each type, the first in its range that always grows at the same rate. Nothing if no two types do. */

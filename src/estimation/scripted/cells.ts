@@ -3,6 +3,7 @@
 import { binaryActions } from "../../games/decisions.js";
 import { stream } from "../../math/random.js";
 import type { RoundWeighting } from "../../play/horizon.js";
+import { pooledCopy } from "../../support/arrays.js";
 import { extended } from "../../support/extended.js";
 import { memoizeLast } from "../../support/memoize.js";
 import { sharedCells } from "../../support/shared-loop.js";
@@ -163,10 +164,11 @@ export function scriptedEstimator(
       const [streams, splits] = [streamsOf("cell"), streamsOf("cell cooperation")];
       const draw = (): DrawnTable => {
         const drawn = drawMachines();
-        const cooperation = fixed.cooperation?.slice();
-        const table = extended(fixed, { payoffs: fixed.payoffs.slice(), ...(cooperation && { cooperation }) });
+        const cooperation = fixed.cooperation && pooledCopy(fixed.cooperation);
+        const table = { types: fixed.types, groupSize: fixed.groupSize, payoffs: pooledCopy(fixed.payoffs), cooperation };
         if (automata.uncertain) solveInto(table, varying, drawn, cooperation);
-        for (const [i, { places, cell }] of simulated.entries()) {
+        for (let i = 0; i < simulated.length; i++) {
+          const { places, cell } = simulated[i];
           put(table.payoffs, places, cell.draw(drawn, streams[i]));
           if (cooperation) put(cooperation, places, cell.drawnCooperation({ random: splits[i], unreached: 0 }));
         }
