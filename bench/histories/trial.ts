@@ -1,4 +1,6 @@
 // Runs a hidden study through the product's collector and estimator. A policy answers where a model would.
+
+import { PathKernel } from "../../src/dynamics/kernel/paths.js";
 import { historyEstimator } from "../../src/estimation/histories/estimator.js";
 import type { HistoryEvidence } from "../../src/estimation/histories/evidence.js";
 import { quickStream } from "../../src/estimation/histories/model.js";
@@ -7,7 +9,7 @@ import type { PayoffTable } from "../../src/table/table.js";
 import { collectHistories } from "../../src/uncertainty/histories/collect.js";
 import { estimateSchema, type HistoryPlan, historyPlanOf } from "../../src/uncertainty/histories/spec.js";
 import { type HistorySurvey, surveyHistories } from "../../src/uncertainty/histories/survey.js";
-import { createIntervals } from "../../src/uncertainty/intervals.js";
+import { Spread } from "../../src/uncertainty/intervals.js";
 import type { Verdict } from "../../src/uncertainty/summary.js";
 import { setupFrom } from "../setup.js";
 import { View } from "./policies.js";
@@ -35,7 +37,7 @@ function lookAt(study: HiddenStudy, setup: PlaySetup, evidence: HistoryEvidence,
   const truth = study.truth.payoffs;
   const estimator = historyEstimator(setup, evidence);
   const estimate = estimator.estimate();
-  const [intervals, draw] = [createIntervals(truth.length, DRAWS), estimator.sampler(String(setup.seed))];
+  const [intervals, draw] = [new Spread(new PathKernel(), truth.length, DRAWS), estimator.sampler(String(setup.seed))];
   for (let i = 0; i < DRAWS; i++) intervals.add(draw().payoffs);
   const { low, high } = intervals.interval(estimate.payoffs);
   const meanOf = (value: (payoff: number, at: number) => number): number =>

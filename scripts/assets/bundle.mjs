@@ -51,10 +51,18 @@ async function join(options) {
   return outputFiles[0].text;
 }
 
+/**
+ * The loader reads ASCII without decoding it. esbuild leaves other characters only in comments, regular expressions and
+ * raw templates, and those templates that have any make regular expressions too.
+ */
+function inAscii(code) {
+  return code.replace(/[\u0080-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
+}
+
 const files = new Map();
 
 async function addScript(name, options) {
-  const code = await join({ external, plugins: [importsByLoader], ...options });
+  const code = inAscii(await join({ external, plugins: [importsByLoader], ...options }));
   const hash = createHash("sha256").update(`${cachedDataVersionTag()} ${code}`).digest("hex").slice(0, 16);
   const source = `// ${name}-${hash}\n(function (module, require, bundleUrl, importPackage) { "use strict";\n${code}})`;
   files.set(bytecodeFileOf(source), () => bytecodeOf(source, `${name}.js`));

@@ -1,13 +1,13 @@
 // The population's mean of a value that is laid out like the payoffs, such as the payoff itself or cooperation. It is
 // not linear in the shares, so a dynamic whose shares are a mean over time, runs or starts must average it state by state.
-import { LIMITS } from "../support/limits.js";
+
+import { zeros } from "../support/arrays.js";
 import { memoizeLast } from "../support/memoize.js";
 import { arrangements, compositions, largestGroup } from "../table/compositions.js";
 import { columnOf } from "../table/face.js";
 import { isBimatrix, type PayoffTable } from "../table/table.js";
 import type { Averages, Evolved, EvolveJob } from "./dynamic.js";
 import { pathMeans } from "./path-means.js";
-import { zeros } from "./replicator/system.js";
 
 /** Averaging at every moment of every draw takes time in proportion to the table. */
 const MOST_PAYOFFS_OVER_TIME = 20_000;
@@ -67,12 +67,14 @@ type Mixer = (shares: ArrayLike<number>, size: number) => number[];
 /** Undefined if the job asks for no averages, or has no one population to take them over. */
 export function averagerOf({ payoffs, averaged }: EvolveJob): Averager | undefined {
   if (!averaged || isBimatrix(payoffs)) return undefined;
-  return payoffs.groupSize > 2 && payoffs.groupSize > largestGroup(payoffs.types) ? undefined : new Averager(payoffs, averaged);
+  return payoffs.groupSize > 2 && payoffs.groupSize > largestGroup(payoffs.types)
+    ? undefined
+    : new Averager(payoffs, averaged);
 }
 
 /** The types that `pairMeans` is adding up, and their shares. */
-const present = new Int32Array(LIMITS.types);
-const presentShares = new Float64Array(LIMITS.types);
+const present: number[] = [];
+const presentShares = zeros(1);
 
 function pairMeans(types: number, tables: readonly Float64Array[], shares: ArrayLike<number>, size: number): number[] {
   let kinds = 0;
@@ -203,5 +205,8 @@ export function withMonomorphicAverages(job: EvolveJob, evolved: Evolved): Evolv
   const averager = averagerOf(job);
   if (!averager) return evolved;
   const startShares = equalShares(evolved.shares.length);
-  return { ...evolved, averages: { startShares, start: averager.apart(startShares), end: averager.apart(evolved.shares) } };
+  return {
+    ...evolved,
+    averages: { startShares, start: averager.apart(startShares), end: averager.apart(evolved.shares) },
+  };
 }

@@ -1,11 +1,11 @@
 // The mean of a table over an infinite population, along a trajectory. It is a polynomial in the shares with one
 // term for each composition of a group, and a type that is gone takes all its terms with it.
 import { subsetCount } from "../math/subsets.js";
+import { zeros } from "../support/arrays.js";
 import { memoizeLast } from "../support/memoize.js";
 import { compositionCount, compositionRank, compositions } from "../table/compositions.js";
 import type { PayoffTable } from "../table/table.js";
 import { PathKernel } from "./kernel/paths.js";
-import { zeros } from "./replicator/system.js";
 
 /** Smaller shares and smaller moves than this are ignored. No figure shows them. */
 const UNSEEN = 1e-5;
@@ -116,6 +116,7 @@ function pairPath(types: number, tables: readonly Float64Array[], rows: Float64A
 /** For each row of shares, one mean for each table. A row need not sum to one. */
 export function pathMeans(shape: PayoffTable, tables: readonly Float64Array[], rows: Float64Array): number[] {
   const path = zeros(((rows.length / shape.types) | 0) * tables.length);
+  // One type has one payoff in a group of any size, as it has in a pair.
   if (shape.groupSize === 2 || shape.types === 1) pairPath(shape.types, tables, rows, path);
   else groupPath(shape, tables, rows, path);
   return path;

@@ -2,6 +2,7 @@
 // the run stops or of where it starts.
 import { range } from "d3-array";
 import { extent } from "../math/sums.js";
+import { extended } from "../support/extended.js";
 import { columnOf, payoffsIn } from "../table/face.js";
 import type { Payoffs, PayoffTable } from "../table/table.js";
 import { payoffValues } from "../table/two-populations.js";
@@ -29,7 +30,7 @@ function settling(spec: ReplicatorSpec, payoffs: Payoffs): ReplicatorSpec {
   if (!(time > spec.time) || spec.selection * (most - least) === 0) return spec;
   const unit = 10 ** Math.floor(Math.log10(time) - 1);
   const rounded = Number((unit * Math.ceil(time / unit - 1e-9)).toPrecision(3));
-  return { ...spec, time: spec.discrete ? Math.ceil(rounded) : rounded };
+  return extended(spec, { time: spec.discrete ? Math.ceil(rounded) : rounded });
 }
 
 /** Where an orbit is at a `time` by which it has had its chance to settle. */
@@ -82,7 +83,11 @@ export function otherStartNote(
     const shares = range(types).map((type) =>
       type === resident ? 1 : present.includes(type) ? RARE / present.length : 0,
     );
-    const [end] = evolveAll([{ payoffs, seed }], { ...settling(spec, payoffs), start: shares }, { seed, rough: true });
+    const [end] = evolveAll(
+      [{ payoffs, seed, averaged: undefined }],
+      extended(settling(spec, payoffs), { start: shares }),
+      { seed, rough: true },
+    );
     return end.leaders.every((type) => !leaders.includes(type));
   };
   return resisting.slice(0, MOST.starts).some(holds)

@@ -6,7 +6,13 @@ import { cellError, rowPlace } from "../input/rows.js";
 import { InputError } from "../support/errors.js";
 import { cellKey, type LogFile } from "./file.js";
 
-const naturally = new Intl.Collator("en", { numeric: true }).compare;
+let collator: Intl.Collator | undefined;
+
+/** The collator takes a hundredth of a second to load, which every command would otherwise wait for. */
+function naturally(one: string, other: string): number {
+  collator ??= new Intl.Collator("en", { numeric: true });
+  return collator.compare(one, other);
+}
 
 /** A joined row holds its seats' rows one after another. `seat` is the column that orders them, if there is one. */
 export function joinSeats(file: LogFile, seat: number | undefined, caveats: string[]): LogFile {

@@ -1,6 +1,6 @@
 // Chooses the data to embed in a self-contained report, within fixed limits, and lists what was left out.
 import { promisify } from "node:util";
-import { gzip, gzipSync } from "node:zlib";
+import { gzip } from "node:zlib";
 import { max, sum } from "d3-array";
 import { isInOrder, tournamentConfig } from "../snapshot/configs.js";
 import type { Snapshot, TournamentInfo } from "../snapshot/format.js";
@@ -40,12 +40,8 @@ const recordsIn = ({ matches, asked = 0 }: TournamentInfo): number => matches + 
 const LEVEL = 4;
 
 /** Base64 cannot close a script element, whatever the text was. */
-function packed(json: string): string {
-  return gzipSync(json, { level: LEVEL }).toString("base64");
-}
-
-/** The same on another thread, in one piece, since this one may be too busy to take the output bit by bit. */
-async function packedAside(json: string): Promise<string> {
+/** On another thread, in one piece, since this one may be too busy to take the output bit by bit. */
+async function packed(json: string): Promise<string> {
   const chunkSize = 1_024 + (json.length >> 1);
   return (await promisify(gzip)(json, { level: LEVEL, chunkSize })).toString("base64");
 }
@@ -92,8 +88,7 @@ export async function embedData(
   source: ExplorerData & { sample: SweepSample },
   limits: EmbedLimits,
 ): Promise<{ pieces: Map<string, string>; study: ReportStudy }> {
-  const { pieces: ofPoints, tournaments, stops, held, omission } = await embedPoints(snapshot, source, limits, packed);
-  const pieces = new Map<string, string | Promise<string>>(ofPoints);
+  const { pieces, tournaments, stops, held, omission } = await embedPoints(snapshot, source, limits, packed);
   const omissions = omission === undefined ? [] : [omission];
 
   let [room, left] = [limits.matchBytes, tournaments.size];
@@ -101,7 +96,7 @@ export async function embedData(
   for (const tournament of tournaments) {
     const share = { fair: room / left--, most: room, scanned: limits.scanned / tournaments.size };
     const { kept, bytes } = await firstMatches(snapshot, tournament, share);
-    if (kept.length > 0) pieces.set(`matches-${tournament}`, packedAside(`[${kept.join(",")}]`));
+    if (kept.length > 0) pieces.set(`matches-${tournament}`, packed(`[${kept.join(",")}]`));
     room -= bytes;
     heldOf.set(tournament, kept.length);
     const asked = source.study.asked && (await source.histories(tournament));

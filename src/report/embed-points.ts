@@ -22,7 +22,7 @@ export interface PointLimits {
 
 export interface EmbeddedPoints {
   /** By name, packed. */
-  pieces: Map<string, string>;
+  pieces: Map<string, Promise<string>>;
   /** Those behind the points that are held in full. */
   tournaments: Set<string>;
   /** Where the sliders stop. */
@@ -31,7 +31,7 @@ export interface EmbeddedPoints {
   omission?: string;
 }
 
-type Pack = (json: string) => string;
+type Pack = (json: string) => Promise<string>;
 
 /** How many points can be held in full, going by the one that the page opens on and by the last. */
 async function allowanceOf(
@@ -49,7 +49,7 @@ async function allowanceOf(
     if (point && recomputed) milliseconds = performance.now() - started;
     const json = encoded(point);
     if (json.length > 10 * limits.pointBytes) return 0;
-    bytes = Math.max(bytes, packed(json).length);
+    bytes = Math.max(bytes, (await packed(json)).length);
     if (milliseconds > 2 * limits.milliseconds) break;
   }
   return Math.floor(
@@ -90,7 +90,7 @@ export async function embedPoints(
   const allowance = await allowanceOf(snapshot, source, limits, packed);
   const even = thinned(sample.lattice, Math.max(1, allowance));
   const linked = study.account.answer.rows.flatMap(({ point }) => point ?? []).slice(0, allowance - 1);
-  const pieces = new Map<string, string>();
+  const pieces = new Map<string, Promise<string>>();
   const tournaments = new Set<string>();
   const chosen = allowance > 0 ? [...new Set([study.opening, ...linked, ...indicesOf(even)])] : [];
   for (const index of chosen.sort((a, b) => a - b)) {

@@ -23,6 +23,7 @@ const MOST_TIMES = 501;
 
 /** Seven digits are more than a figure can show, and they pack into half the space. */
 function rowsAt(values: Float64Array, rows: readonly number[], all: number): Float64Array {
+  if (rows.length === all) return new Float64Array(new Float32Array(values));
   const width = values.length / all;
   const kept = new Float32Array(rows.length * width);
   for (const [at, row] of rows.entries()) kept.set(values.subarray(row * width, (row + 1) * width), at * width);
@@ -35,19 +36,20 @@ function thinTrajectory({ times, shares }: Trajectory): Trajectory {
 }
 
 function thinBands(bands: NonNullable<PosteriorSummary["trajectory"]>): PosteriorSummary["trajectory"] {
-  const thin = (shares: Float64Array): Trajectory => thinTrajectory({ times: bands.times, shares });
+  const rows = spread(bands.times.length, MOST_TIMES);
+  const thin = (values: Float64Array): Float64Array => rowsAt(values, rows, bands.times.length);
   const ends = ({ low, high, median }: Band): Band => ({
-    low: thin(low).shares,
-    high: thin(high).shares,
-    median: median && thin(median).shares,
+    low: thin(low),
+    high: thin(high),
+    median: median && thin(median),
   });
   const groups = bands.groups?.map((group) => ({ members: group.members, ...ends(group) }));
   const quantities = Object.entries(bands.population ?? {}).map(([name, band]) => [
     name,
-    { estimate: thin(band.estimate).shares, ...ends(band) },
+    { estimate: thin(band.estimate), ...ends(band) },
   ]);
   const population = bands.population && Object.fromEntries(quantities);
-  return { times: thin(bands.low).times, ...ends(bands), groups, population };
+  return { times: Float64Array.from(rows, (row) => bands.times[row]), ...ends(bands), groups, population };
 }
 
 /** A point with no more than the figures need. */

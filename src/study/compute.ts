@@ -119,8 +119,15 @@ function free({ buffer, byteLength }: Uint8Array): void {
   port1.postMessage(undefined, [buffer as ArrayBuffer]);
 }
 
-/** Computes the missing chunks, and returns how many points that took. The rest were there, or were copied. */
-export async function computeMissing(computation: Computation, inventory: ChunkInventory): Promise<number> {
+/**
+ * Computes the missing chunks, and returns how many points that took. The rest were there, or were copied. `meanwhile` is
+ * called once only the last chunk is under way, when there is a core to spare.
+ */
+export async function computeMissing(
+  computation: Computation,
+  inventory: ChunkInventory,
+  meanwhile: () => void,
+): Promise<number> {
   const { dir, study, sweep, lineage, runner, listener } = computation;
   const { id, chunkSize } = lineage.results;
   const total = study.scenario.points;
@@ -128,6 +135,7 @@ export async function computeMissing(computation: Computation, inventory: ChunkI
   const configAt = pointConfigsOf(sweep.data, sweep.leftOut);
   let done = inventory.missing.reduce((left, chunk) => left - Math.min(chunkSize, total - chunk * chunkSize), total);
   let computed = 0;
+  let unfinished = inventory.missing.length;
   const advance = (points: number): void => {
     done += points;
     listener.progress({ stage: "Evolving", unit: "points", done, total });
@@ -153,7 +161,9 @@ export async function computeMissing(computation: Computation, inventory: ChunkI
       if (total === 1) listener.progress(progress);
       else if (task.count === 1 && progress.total > 0) credit(Math.max(credited, progress.done / progress.total));
     };
+    if (inventory.missing.length === 1) setImmediate(meanwhile);
     const { bytes, ...told } = await runner.run(task, onProgress);
+    if (--unfinished === 1) setImmediate(meanwhile);
     await writeAtomically(placeOf(dir, lineage.results, chunk).path, bytes);
     free(bytes);
     if (task.evolved) await rm(checkpoint, { force: true });

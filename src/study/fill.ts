@@ -101,9 +101,8 @@ export async function fill(study: Study, session: Session): Promise<number> {
     });
     await watch.recorded();
     if (played.failure) throw played.failure;
-    // This thread has only to wait now. A failure shows when the report asks again.
-    loadRenderer().catch(() => undefined);
-    const computed = await computeMissing(computation, inventory);
+    // A failure shows when the report asks again.
+    const computed = await computeMissing(computation, inventory, () => loadRenderer().catch(() => undefined));
     const inOrder = [...inventory.notes].sort(([a], [b]) => a - b).map(([, each]) => each);
     const allNotes = briefly([...notes, ...inOrder.flatMap((each) => each.notes)], study.types);
     const yieldPoint = yieldPointOf(signal);

@@ -7,6 +7,13 @@ export function mapped<Item, Result>(list: readonly Item[], make: (item: Item, i
   return results;
 }
 
+/** A list of doubles. For lists this short, plain arrays cost far less to make than typed ones. */
+export function zeros(length: number): number[] {
+  const list = new Array<number>(length);
+  for (let i = 0; i < length; i++) list[i] = -0;
+  return list;
+}
+
 const POOL = 2 ** 13;
 let pool = new ArrayBuffer(0);
 let used = POOL + 1;

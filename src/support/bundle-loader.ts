@@ -26,7 +26,7 @@ function bytecodeOf(source: string): Buffer | undefined {
 /** Where the bytecode is missing, or is for other flags, V8 compiles the source. */
 export function compileBundle(name: string): Script {
   const filename = packagePath(`dist/bundle/${name}.js`);
-  const source = readFileSync(filename, "utf8");
+  const source = readFileSync(filename, "latin1");
   return new Script(source, { filename, cachedData: bytecodeOf(source) });
 }
 

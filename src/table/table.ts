@@ -47,6 +47,11 @@ export function emptyTable(types: number, groupSize: number): PayoffTable {
   return { types, groupSize, payoffs: new Float64Array(types * compositionCount(types, groupSize - 1)) };
 }
 
+/** Without any further keys, such as a draw has. V8 compiles a function anew for each set of keys that it meets. */
+export function bareTable({ types, groupSize, payoffs }: PayoffTable): PayoffTable {
+  return { types, groupSize, payoffs };
+}
+
 /** Where `payoffs` holds what `type` earns in the whole group `counts`, which includes it. */
 export function payoffIndex(counts: Counts, type: number): number {
   const others = counts.map((count, other) => (other === type ? count - 1 : count));

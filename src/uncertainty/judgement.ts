@@ -11,13 +11,7 @@ import { asOneTable } from "../table/two-populations.js";
 import { DrawEnding, endingBasisOf } from "./ending.js";
 import { shareOf, type TypeFactor } from "./factors.js";
 import { courseOf, judgeTrend, type TrendJudgement } from "./population.js";
-import {
-  largestLevels,
-  presentLevels,
-  type PresentLevels,
-  standingOfLevels,
-  standingOfTypes,
-} from "./standing.js";
+import { largestLevels, type PresentLevels, presentLevels, standingOfLevels, standingOfTypes } from "./standing.js";
 import { type PopulationQuantity, QUANTITIES } from "./summary.js";
 import { judgedTogether } from "./two-populations.js";
 import { Judge, type Judged, type VerdictRule } from "./verdict.js";

@@ -2,13 +2,14 @@
 import type { Averages, EvolveJob } from "../dynamics/dynamic.js";
 import { ACCURACY } from "../dynamics/evolution.js";
 import { sum } from "../math/sums.js";
-import { isBimatrix, type Payoffs } from "../table/table.js";
+import { bareTable, isBimatrix, type Payoffs } from "../table/table.js";
 import type { PopulationQuantity, Trend } from "./summary.js";
 import { holdsIn, type VerdictRule } from "./verdict.js";
 
 /** A job that asks for the mean payoff, then for cooperation, and then for how often there was a choice, if not always. */
-export function averagingJob(payoffs: Payoffs, cooperation: Float64Array | undefined, seed: string): EvolveJob {
-  if (isBimatrix(payoffs)) return { payoffs, seed, averaged: undefined };
+export function averagingJob(table: Payoffs, cooperation: Float64Array | undefined, seed: string): EvolveJob {
+  if (isBimatrix(table)) return { payoffs: table, seed, averaged: undefined };
+  const payoffs = bareTable(table);
   if (!cooperation) return { payoffs, seed, averaged: [payoffs.payoffs] };
   if (!Number.isNaN(sum(cooperation))) return { payoffs, seed, averaged: [payoffs.payoffs, cooperation] };
   const rates = [cooperation.map((rate) => rate || 0), cooperation.map((rate) => +!Number.isNaN(rate))];
@@ -48,7 +49,7 @@ export function pathOf(
   else {
     for (let row = 0, at = 1; row < into.length; row++, at += width) {
       const rate = width > 2 ? path[at] / path[at + 1] : path[at];
-      into[row] = rate > 1 ? 1 : rate <= 0 ? 0 : rate;
+      into[row] = Math.min(1, Math.max(0, rate));
     }
   }
   return into;

@@ -41,7 +41,7 @@ export function summarisePosterior(
   const shares = new Spread(kernel, types, count, { quantiles: QUARTILES });
   const given = estimator.estimate();
   const payoffs = new Spread(kernel, payoffValues(given).length, count);
-  const ahead = types <= MOST_TYPES_COMPARED ? new Float64Array(types * types) : undefined;
+  const ahead = types <= MOST_TYPES_COMPARED ? new Int32Array(types * types) : undefined;
   const start = own.averages?.startShares ?? startOf(spec, given);
   const ofFactors = (options.factors ?? []).map((factor) => ({
     factor,
@@ -51,6 +51,7 @@ export function summarisePosterior(
     if (!own.averages || !courseOf(quantity, own.averages)) return [];
     return [new QuantityFollower(kernel, quantity, own.averages, quantity === "welfare" ? span : 1, count)];
   });
+  const { groups = [] } = options;
   let bands: Bands | undefined;
   const { factors, population, note, ...judged } = run((table, evolved, drawn) => {
     payoffs.add(payoffValues(drawn));
@@ -59,7 +60,7 @@ export function summarisePosterior(
     for (const each of ofQuantities) each.add(table, evolved);
     if (ahead) compare(ahead, evolved.shares);
     if (!evolved.trajectory) return;
-    bands ??= new Bands(kernel, evolved.trajectory.times, types, options.groups ?? [], count);
+    bands ??= new Bands(kernel, evolved.trajectory.times, types, groups, count);
     bands.add(evolved.trajectory);
   });
 
@@ -73,9 +74,11 @@ export function summarisePosterior(
     shares: { ...shares.interval(own.shares), median: shares.median() },
     payoffs: payoffs.interval(payoffValues(given)),
     ...(isBimatrix(given) && { byRole: true }),
-    ...(ahead && { ahead: ahead.map((draws) => draws / count) }),
+    ...(ahead && { ahead: sharesAhead(ahead, types, count) }),
     ...(bands && { trajectory: bands.result(own.trajectory, !isTypical) }),
-    ...(factors.length > 0 && { factors: ofFactors.map((each, i) => factorSummary(each, factors[i], start, own.shares)) }),
+    ...(factors.length > 0 && {
+      factors: ofFactors.map((each, i) => factorSummary(each, factors[i], start, own.shares)),
+    }),
   };
   for (const follower of ofQuantities) {
     const { quantity } = follower;
@@ -94,13 +97,19 @@ function isOutsider(leaders: readonly number[], lead: Float64Array): boolean {
   return 2 * shareOf(leaders, lead) < extent(lead)[1];
 }
 
-function compare(ahead: Float64Array, shares: Float64Array): void {
+/** Counts the draws in which each type ends above each other, less those in which it ends below. */
+function compare(ahead: Int32Array, shares: Float64Array): void {
   const types = shares.length;
   for (let i = 0; i < types; i++) {
-    for (let j = 0; j < types; j++) {
-      ahead[i * types + j] += shares[i] > shares[j] * EQUAL ? 1 : shares[j] > shares[i] * EQUAL ? 0 : 0.5;
-    }
+    for (let j = 0; j < i; j++)
+      ahead[i * types + j] += +(shares[i] > shares[j] * EQUAL) - +(shares[j] > shares[i] * EQUAL);
   }
+}
+
+/** A tie counts half. */
+function sharesAhead(ahead: Int32Array, types: number, draws: number): Float64Array {
+  const net = (i: number, j: number): number => ahead[i * types + j] - ahead[j * types + i];
+  return new Float64Array(ahead.length).map((_, at) => (draws + net(Math.floor(at / types), at % types)) / 2 / draws);
 }
 
 function factorSummary(

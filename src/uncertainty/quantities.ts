@@ -4,6 +4,7 @@ import type { Averages, Evolved } from "../dynamics/dynamic.js";
 import type { PathKernel } from "../dynamics/kernel/paths.js";
 import type { DrawnTable } from "../estimation/estimator.js";
 import { pooledDoubles } from "../support/arrays.js";
+import { bareTable } from "../table/table.js";
 import { QUARTILES, Spread } from "./intervals.js";
 import { bounded, courseOf, pathOf, type QuantityCourse, type TrendJudgement } from "./population.js";
 import type { CredibleIntervals, PopulationQuantity, QuantityBand, QuantitySummary } from "./summary.js";
@@ -71,7 +72,7 @@ export class QuantityFollower {
     const change = pooledDoubles(values.length);
     // Where either value is missing, nothing changes.
     for (let i = 0; before && i < values.length; i++) change[i] = before[i] - values[i] || 0;
-    const averager = averagerOf({ payoffs: table, seed: "", averaged: [change] });
+    const averager = averagerOf({ payoffs: bareTable(table), seed: "", averaged: [change] });
     if (!averager) return;
     const rows = drawn.length > 0 ? trajectory?.shares : undefined;
     const { end, path } = averagesAlong(averager, 0, this.own.startShares, shares, rows);

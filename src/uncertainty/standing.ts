@@ -2,8 +2,8 @@
 import { greatest, range } from "d3-array";
 import type { Evolved } from "../dynamics/dynamic.js";
 import { ACCURACY, largest } from "../dynamics/evolution.js";
-import { zeros } from "../dynamics/replicator/system.js";
 import { extent } from "../math/sums.js";
+import { zeros } from "../support/arrays.js";
 import { type DrawEnding, marks, RARE } from "./ending.js";
 import { levelShares, shareOf, type TypeFactor } from "./factors.js";
 
@@ -74,10 +74,20 @@ export interface PresentLevels {
   isOwn?(type: number): boolean;
 }
 
-export function presentLevels(factor: TypeFactor, present: readonly number[], isOwn?: PresentLevels["isOwn"]): PresentLevels {
+export function presentLevels(
+  factor: TypeFactor,
+  present: readonly number[],
+  isOwn?: PresentLevels["isOwn"],
+): PresentLevels {
   const members = factor.members.map((types) => types.filter((type) => present.includes(type)));
   const levels = range(members.length).filter((level) => members[level].length > 0);
-  return { factor, members, levels, lacking: present.filter((type) => !members.some((types) => types.includes(type))), isOwn };
+  return {
+    factor,
+    members,
+    levels,
+    lacking: present.filter((type) => !members.some((types) => types.includes(type))),
+    isOwn,
+  };
 }
 
 /** Two types may be one neutral set, be that or earn the same in every group, or earn the same among the survivors. */
@@ -104,11 +114,19 @@ function yielded(ending: DrawEnding, likeness: Likeness, types: readonly number[
 }
 
 /** How far each level is behind the largest, were all the share that this one holds against like types its own. */
-function gapsTo(ending: DrawEnding, likeness: Likeness, { members }: PresentLevels, shares: Float64Array, top: number): number[] {
+function gapsTo(
+  ending: DrawEnding,
+  likeness: Likeness,
+  { members }: PresentLevels,
+  shares: Float64Array,
+  top: number,
+): number[] {
   const gaps = zeros(members.length);
   for (let level = 0; level < members.length; level++) {
     const isRival = level !== top && members[level].length > 0;
-    gaps[level] = isRival ? shares[top] - shares[level] - 2 * yielded(ending, likeness, members[top], members[level]) : Infinity;
+    gaps[level] = isRival
+      ? shares[top] - shares[level] - 2 * yielded(ending, likeness, members[top], members[level])
+      : Infinity;
   }
   return gaps;
 }
@@ -130,7 +148,10 @@ export function standingOfLevels(ending: DrawEnding, present: PresentLevels): St
   const top = topOf(levels, shares);
 
   // Leaders that are no neutral set tie within the error of their shares, which then holds for levels too.
-  const error = evolved.outcome === "neutral" ? 0 : spreadAmong(isOwn ? evolved.leaders.filter(isOwn) : evolved.leaders, evolved.shares);
+  const error =
+    evolved.outcome === "neutral"
+      ? 0
+      : spreadAmong(isOwn ? evolved.leaders.filter(isOwn) : evolved.leaders, evolved.shares);
   const leaders = within([top], gapsTo(ending, "tied", present, shares, top), Math.max(ACCURACY, error));
   const alike = gapsTo(ending, "alike", present, shares, top);
   const rivals = within(leaders.slice(1), alike, margin);

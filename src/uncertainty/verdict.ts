@@ -52,7 +52,9 @@ export class Judge {
   private readonly led: Float64Array;
   private readonly won: Float64Array;
   private readonly rivalled: Float64Array;
-  private readonly levels: Standing["level"][] = [];
+  /** The marks of those draws in which any two are level. */
+  private readonly levels = new Set<Standing["level"]>();
+  private draws = 0;
   private unled = 0;
   private noisy = 0;
 
@@ -70,7 +72,8 @@ export class Judge {
   }
 
   add({ leaders, ahead, rivals, level, gains }: Standing): void {
-    this.levels.push(level);
+    this.draws++;
+    if (level.indexOf(true, level.indexOf(true) + 1) > 0) this.levels.add(level);
     const sharing = ahead !== undefined ? [ahead] : rivals.length > 0 ? this.tiedInPlay(leaders, rivals) : leaders;
     for (let at = 0; at < sharing.length; at++) {
       this.largest[sharing[at]] += 1 / sharing.length;
@@ -89,16 +92,16 @@ export class Judge {
   /** A prior moves a type that never strayed in one direction only, so it must not part types that tied in play. */
   private tiedInPlay(leaders: readonly number[], rivals: readonly number[]): readonly number[] {
     const tied = this.observed.includes(leaders[0]) ? rivals.filter((each) => this.observed.includes(each)) : [];
-    return tied.length > 0 ? [...new Set([...leaders, ...tied])] : leaders;
+    return leaders.concat(tied.filter((each) => !leaders.includes(each)));
   }
 
-  private shareOfDraws(draws: Float64Array): Float64Array {
-    return draws.map((each) => each / this.levels.length);
+  private shareOfDraws(counts: Float64Array): Float64Array {
+    return counts.map((each) => each / this.draws);
   }
 
   private judge(): Omit<Judged, "lead"> {
-    const { noun, confidence, observed, largest, led, won, rivalled, levels, unled, noisy } = this;
-    const holds = (draws: number): boolean => holdsIn(draws, levels.length, confidence);
+    const { noun, confidence, observed, largest, led, won, rivalled, levels, draws, unled, noisy } = this;
+    const holds = (count: number): boolean => holdsIn(count, draws, confidence);
     const winner = won.findIndex(holds);
     if (winner >= 0 && observed.length === 1 && observed[0] === winner && this.observedGains)
       return { verdict: { kind: "winner", types: [winner] } };
@@ -107,10 +110,11 @@ export class Judge {
     const isClear = holds(largest[first]);
     const nearest = Math.max(...rivalled);
     if (isClear) {
-      const rivals = winner >= 0 ? observed : range(won.length).filter((each) => nearest > 0 && rivalled[each] === nearest);
+      const rivals =
+        winner >= 0 ? observed : range(won.length).filter((each) => nearest > 0 && rivalled[each] === nearest);
       contenders.splice(1, contenders.length, ...rivals.filter((each) => each !== first));
     }
-    const level = levels.filter((marks) => contenders.every((each) => marks[each])).length;
+    const level = [...levels].filter((marks) => contenders.every((each) => marks[each])).length;
     if (contenders.length > 1 && holds(level))
       return { verdict: { kind: "tie", types: contenders.sort((a, b) => a - b) } };
     if (holds(unled)) {
@@ -118,8 +122,7 @@ export class Judge {
       return { verdict: { kind: "undecided", types: [] }, note, beyondEvidence: true };
     }
     // So many noisy draws would stand in the way of a winner, however good the evidence.
-    const noise =
-      noisy > 0 && !holds(levels.length - noisy) ? { note: noiseNote(noun, 2 * noisy > levels.length) } : undefined;
+    const noise = noisy > 0 && !holds(draws - noisy) ? { note: noiseNote(noun, 2 * noisy > draws) } : undefined;
     if (!holds(led[first])) {
       const types = unled > 0 ? contendersOf(this.shareOfDraws(led), confidence) : contenders;
       return { verdict: { kind: "undecided", types }, ...noise };

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { pathMeansOf } from "../../src/dynamics/path-means.js";
+import { pathMeans } from "../../src/dynamics/path-means.js";
 import { compositions } from "../../src/table/compositions.js";
 
 /** A table in which a player earns `pay` of its own type and of its co-players' counts. */
@@ -29,8 +29,12 @@ test.each([
     others * shares.reduce((sum, share) => sum + share ** 2, 0),
     others * (others - 1) * shares[0] ** 2,
   ];
-  const means = [];
+  // Six rows, so that they do not fill the last set of four. The first and the fifth are all of the last type.
   const unscaled = shares.map((share) => 0.9 * share);
-  pathMeansOf({ types, groupSize, payoffs: tables[0] }, tables)(unscaled, means);
-  expect(means).toEqual(expected.map((mean) => expect.closeTo(mean, 7)));
+  const vertex = shares.map((_, type) => +(type === types - 1));
+  const atVertex = [types - 1, others, types === 1 ? others * (others - 1) : 0];
+  const rows = Float64Array.from([vertex, unscaled, unscaled, shares, vertex, unscaled].flat());
+  expect(pathMeans({ types, groupSize, payoffs: tables[0] }, tables, rows)).toEqual(
+    [atVertex, expected, expected, expected, atVertex, expected].flat().map((mean) => expect.closeTo(mean, 7)),
+  );
 });

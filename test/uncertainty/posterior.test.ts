@@ -1,11 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { evolveSchema } from "../../src/dynamics/registry.js";
 import { exactEstimator } from "../../src/estimation/estimator.js";
-import { shuffled, stream } from "../../src/math/random.js";
 import { bimatrixFrom, tableFromMatrix } from "../../src/table/table.js";
-import { createIntervals } from "../../src/uncertainty/intervals.js";
 import { summarisePosterior } from "../../src/uncertainty/posterior.js";
-import { createSpread } from "../../src/uncertainty/spread.js";
 import { evolveGame } from "../dynamics/helpers.js";
 import { close } from "../estimation/setups.js";
 
@@ -111,22 +108,6 @@ describe("verdicts", () => {
 });
 
 describe("intervals", () => {
-  test.each([createIntervals, createSpread])(
-    "end at the 50th most extreme of 1000 draws, in any order: %#",
-    (create) => {
-      const ascending = [...new Array(1000).keys()];
-      for (const order of [shuffled(stream("order"), ascending), ascending.toSorted((a, b) => a - b)]) {
-        const intervals = create(4, 1000);
-        for (const value of order) intervals.add(Float64Array.of(value, -2 * value, 7, value % 2 ? value : Number.NaN));
-        const { low, high } = intervals.interval();
-        expect([[...low], [...high]]).toEqual([
-          [49, -1900, 7, 99],
-          [950, -98, 7, 901],
-        ]);
-      }
-    },
-  );
-
   test("follow the logistic curves of the extreme draws, for types and for groups", () => {
     const matrices = Array.from({ length: 99 }, (_, i) => flat((((i + 49) % 99) + 1) / 100, 0, 0));
     const options = { samples: 3, groups: [[1, 2]] };

@@ -52,6 +52,7 @@ async function runShowingProgress(
   { set, json: _, ...options }: RunFlags,
 ): ReturnType<typeof runWithSummary> {
   const signal = interruption(RESUMABLE);
+  if (options.queue === undefined) (await import("../../study/workers/pool.js")).startEarly(options.workers);
   const study = await import("../../study/run.js");
   try {
     return await study.runWithSummary(scenario, {

@@ -27,8 +27,8 @@ function layoutOf({ shape, mutation }: System, shared: boolean): number[] {
 }
 
 function callOf(lists: number, queue: number, end: number, stride: number, plan: StepPlan): number[] {
-  const addresses = [lists, queue, end, stride].map((doubles) => 8 * doubles);
-  return [...addresses, Math.log(plan.tolerance), plan.legs, plan.maxSteps, Number(plan.everyStep)];
+  const { tolerance, legs, maxSteps, everyStep } = plan;
+  return [8 * lists, 8 * queue, 8 * end, 8 * stride, Math.log(tolerance), legs, maxSteps, Number(everyStep)];
 }
 
 /** Writes the lists of the system's monomials at `lists`, in a heap that `heapOf` makes long enough. The queue follows. */

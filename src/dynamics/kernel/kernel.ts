@@ -1,6 +1,8 @@
 // Hands orbits to the kernel, which follows one in each lane of a SIMD vector.
+
+import { zeros } from "../../support/arrays.js";
 import { firstStep, type PathVisitor, type StepPlan } from "../replicator/plain.js";
-import { type Orbit, type System, zeros } from "../replicator/system.js";
+import type { Orbit, System } from "../replicator/system.js";
 import { type Backend, kernelBackend } from "./backend.js";
 
 /** Where the fields of the kernel's `LaneOrbit` stand, in doubles. */

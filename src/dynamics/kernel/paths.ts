@@ -1,7 +1,10 @@
 // The loops of assembly/paths/, with memory to work in.
 import { compiledKernel, reserve } from "./load.js";
 
-type Loops = Record<"pairMeans" | "transpose" | "addColumns" | "resetHints" | "findEnds" | "keepTails", PathLoop<void>> & {
+type Loops = Record<
+  "pairMeans" | "transpose" | "addColumns" | "resetHints" | "findEnds" | "keepTails",
+  PathLoop<void>
+> & {
   quantile: PathLoop<number>;
   memory: WebAssembly.Memory;
 };

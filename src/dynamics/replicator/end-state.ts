@@ -1,10 +1,11 @@
 // Classifies the last state of an orbit: takeover, coexistence, a neutral set, or unsettled.
-import { mapped } from "../../support/arrays.js";
+
+import { zeros } from "../../support/arrays.js";
 import { tieWithin } from "../../table/table.js";
-import { type EndState, largest, TAKEOVER } from "../evolution.js";
+import { ACCURACY, type EndState, largest, TAKEOVER } from "../evolution.js";
 import { ratesAt, sharesOf, termsOf } from "./field.js";
 import { neutralTypes } from "./neutral.js";
-import { ABSENT, mutates, type Shape, type System, zeros } from "./system.js";
+import { ABSENT, mutates, type Shape, type System } from "./system.js";
 
 /** At rest, a type's gains and losses against the largest type cancel to this part of their sum... */
 const BALANCED = 1e-3;
@@ -141,11 +142,25 @@ function leadersOf(shape: Shape, shares: readonly number[], neutral: readonly nu
   });
 }
 
+/** In each population, the first of the types with the largest share. */
+function topsOf({ populations }: Shape, shares: readonly number[]): number[] {
+  const top = firstLargest(shares, 0, populations[0].to);
+  return populations.length === 1 ? [top] : [top, firstLargest(shares, populations[1].from, populations[1].to)];
+}
+
+function firstLargest(shares: readonly number[], from: number, to: number): number {
+  let most = 0;
+  for (let type = from; type < to; type++) if (shares[type] > most) most = shares[type];
+  let first = from;
+  while (first < to - 1 && !(shares[first] >= most - ACCURACY)) first++;
+  return first;
+}
+
 /** Classifies a state reached after `time`. One that is still on the move is "unsettled" here, cycle or not. */
 export function classifyEndState(system: System, logs: number[], shares: number[], time: number): EndState {
   const { shape } = system;
   const rare = rareShare(shape);
-  const tops = shape.populations.length === 1 ? [largest(shares)[0]] : mapped(shape.populations, ({ from, to }) => largest(shares, from, to)[0]);
+  const tops = topsOf(shape, shares);
   // At time 0 the shares are those of the start, before mutation has seeded the log-shares.
   const exact = time > 0 ? shares : sharesOf(shape, logs);
   const gains = gainsOf(system, logs, exact, tops, time);

@@ -1,5 +1,7 @@
 // The replicator's equations, in log-shares: there shares stay positive and a rare invader keeps its digits.
-import { ABSENT, mutates, type Shape, type System, zeros } from "./system.js";
+
+import { zeros } from "../../support/arrays.js";
+import { ABSENT, mutates, type Shape, type System } from "./system.js";
 
 /** Writes how fast each log-share changes into `out`. In discrete time, its change over one generation. */
 export type VectorField = (logs: readonly number[], out: number[]) => void;

@@ -1,7 +1,8 @@
 // Finds the types of a mix at rest that can replace each other with no change in anyone's fitness.
 import { Matrix, SingularValueDecomposition } from "ml-matrix";
+import { zeros } from "../../support/arrays.js";
 import { fitnessOf, UNMET } from "./field.js";
-import { mutates, type System, zeros } from "./system.js";
+import { mutates, type System } from "./system.js";
 
 const NUDGE = 1e-4;
 /** A direction is free when fitness responds to it by less than this part of the strongest response. */

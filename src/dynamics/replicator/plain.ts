@@ -1,9 +1,11 @@
 // DOP853 in log-shares, in plain TypeScript: a second method to test the kernel against, for the equations that the
 // kernel lacks, and what a browser draws flows with.
+
+import { zeros } from "../../support/arrays.js";
 import type { Payoffs } from "../../table/table.js";
 import type { Trajectory } from "../evolution.js";
 import { fieldOf, logsOf, sharesOf } from "./field.js";
-import { type Orbit, paceOf, type Settings, systemOf, zeros } from "./system.js";
+import { type Orbit, paceOf, type Settings, systemOf } from "./system.js";
 import { ERROR_3, ERROR_5, STAGES } from "./tableau.js";
 
 /** How to follow an orbit: through `legs` stretches of its `time` each, for at most `maxSteps` tries. */

@@ -23,6 +23,7 @@ function evolveFromOneStart(jobs: readonly EvolveJob[], spec: ReplicatorSpec, op
   const logs = fixedStart(shape, spec);
   const start = sharesOf(shape, logs);
   const assortment = assortmentOf(spec);
+  const { rough = false } = options;
   const times = options.samples ? sampleTimes(spec, options.samples) : undefined;
   const batch = Math.min(BLOCK, Math.max(16, Math.floor(BATCH_PAYOFFS / shape.weightCount)));
   const results: Evolved[] = [];
@@ -40,7 +41,7 @@ function evolveFromOneStart(jobs: readonly EvolveJob[], spec: ReplicatorSpec, op
         outcome: endState.outcome,
         members: endState.members,
         leaders: endState.leaders,
-        note: options.rough ? undefined : noteOn(starts[index].system, logs, run),
+        note: rough ? undefined : noteOn(starts[index].system, logs, run),
         trajectory: times && samples && { times, shares: samples },
         averages: averager && averagesAlong(averager, assortment, start, shares, samples),
       });

@@ -2,10 +2,11 @@
 
 import { exponential, stream } from "../../math/random.js";
 import { indices } from "../../math/subsets.js";
+import { zeros } from "../../support/arrays.js";
 import { randomCountOf } from "../start.js";
 import { fitnessOf, logsOf, sharesOf } from "./field.js";
 import type { ReplicatorSpec } from "./spec.js";
-import { ABSENT, mutates, paceOf, type Shape, type System, zeros } from "./system.js";
+import { ABSENT, mutates, paceOf, type Shape, type System } from "./system.js";
 
 /** Random starts come in blocks of this many, each from its own stream, so that blocks can run anywhere. */
 export const BLOCK = 512;

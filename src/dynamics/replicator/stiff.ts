@@ -1,9 +1,10 @@
 // For stiff orbits, where explicit steps must stay tiny long after the shares have calmed down: the linearly implicit
 // Euler method with extrapolation (Deuflhard). A step costs several LU decompositions, but can be of any length.
 import { LuDecomposition, Matrix } from "ml-matrix";
+import { zeros } from "../../support/arrays.js";
 import { fieldOf, sharesOf, type VectorField } from "./field.js";
 import { errorScale, firstStep, type Path } from "./plain.js";
-import { type Orbit, zeros } from "./system.js";
+import type { Orbit } from "./system.js";
 
 /** The step is taken in 1, 2, ... this many pieces, and the results are extrapolated to this order. */
 const ORDER = 6;

@@ -1,5 +1,6 @@
 // A payoff table and the replicator's settings, turned into the numbers that the equations need.
 import { sum } from "../../math/sums.js";
+import { zeros } from "../../support/arrays.js";
 import { arrangements, compositions, countsOf } from "../../table/compositions.js";
 import { isBimatrix, type Payoffs, type PayoffTable, payoffIndex } from "../../table/table.js";
 
@@ -55,13 +56,6 @@ export interface Orbit {
   readonly system: System;
   readonly logs: readonly number[];
   readonly time: number;
-}
-
-/** A list of doubles. For lists this short, plain arrays cost far less to make than typed ones. */
-export function zeros(length: number): number[] {
-  const list = new Array<number>(length);
-  for (let i = 0; i < length; i++) list[i] = -0;
-  return list;
 }
 
 export function shapeOf(payoffs: Payoffs): Shape {

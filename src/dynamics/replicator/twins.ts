@@ -1,9 +1,11 @@
 // Types that a symmetry of the table and the start keeps in a fixed ratio for ever. Such an orbit often runs along a
 // separatrix, as the uniform start of a coordination game does, where rounding alone would pick a winner.
 // So these twins are found, and they are all given the rate of the first.
+
+import { zeros } from "../../support/arrays.js";
 import { fieldOf } from "./field.js";
 import { seeded } from "./starts.js";
-import { ABSENT, mutates, type System, zeros } from "./system.js";
+import { ABSENT, mutates, type System } from "./system.js";
 
 const ROUNDING = 8 * Number.EPSILON;
 
@@ -27,7 +29,10 @@ export function isMirrored({ shape, twins }: System): boolean {
 }
 
 /** Built as `systemOf` builds one, since a spread would give it a hidden class of its own. */
-function tied({ shape, weights, spread, magnitude, mutation, mutationMatrix, discrete }: System, twins: number[]): System {
+function tied(
+  { shape, weights, spread, magnitude, mutation, mutationMatrix, discrete }: System,
+  twins: number[],
+): System {
   return { shape, weights, spread, magnitude, mutation, mutationMatrix, discrete, twins };
 }
 

@@ -28,6 +28,7 @@ export interface TypeAutomata {
 
 /** Drawn machines are kept for the next point of a sweep, up to this many. */
 const KEPT_MACHINES = 50_000;
+const FEW_TYPES = 12;
 
 /** Beside counts this many times as large, the prior is lost in rounding. */
 const OUTWEIGHING = 2 ** 70;
@@ -75,8 +76,8 @@ export function automataIn(game: Game, types: readonly PlayerType[]): TypeAutoma
     uncertain: profiles.length > 0,
     sampler(seed) {
       const kept = keptFor(seed);
-      // Only a second sampler shows that there is a next point to keep them for.
-      if (kept.users++ === 0) return freshSampler(seed);
+      // Only a second sampler shows that there is a next point, for which many are worth keeping.
+      if (kept.users++ === 0 && machines.length > FEW_TYPES) return freshSampler(seed);
       const { draw, draws } = kept;
       let index = 0;
       let beyond: (() => Machines) | undefined;

@@ -165,7 +165,12 @@ export function scriptedEstimator(
       const draw = (): DrawnTable => {
         const drawn = drawMachines();
         const cooperation = fixed.cooperation && pooledCopy(fixed.cooperation);
-        const table = { types: fixed.types, groupSize: fixed.groupSize, payoffs: pooledCopy(fixed.payoffs), cooperation };
+        const table = {
+          types: fixed.types,
+          groupSize: fixed.groupSize,
+          payoffs: pooledCopy(fixed.payoffs),
+          cooperation,
+        };
         if (automata.uncertain) solveInto(table, varying, drawn, cooperation);
         for (let i = 0; i < simulated.length; i++) {
           const { places, cell } = simulated[i];

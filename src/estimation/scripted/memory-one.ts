@@ -2,6 +2,7 @@
 import type { Game } from "../../games/game.js";
 import type { RoundWeighting } from "../../play/horizon.js";
 import { wholeRound } from "../../play/round.js";
+import { LIMITS, requireWithin } from "../../support/limits.js";
 import type { Machines } from "./automata.js";
 
 /** What a player gets after (own, other) = cc, cd, dc, dd, as a mean over the two seats. */
@@ -17,8 +18,9 @@ export function pairRewards(game: Game, actions: readonly string[]): { payoffs: 
   };
 }
 
-// Scratch space, so that a table allocates nothing for each pair.
-const scratch = { own: new Float64Array(5), other: new Float64Array(5), visits: new Float64Array(4) };
+/** Scratch space, so that a table allocates nothing: five chances for each type, and four visits for each opponent. */
+const chances = new Float64Array(5 * LIMITS.types);
+const visits = new Float64Array(4 * LIMITS.types);
 
 /** Writes each pair of `types`' mean rewards into each square `matrix`, which has a row for every machine. */
 export function fillPairs(
@@ -28,110 +30,126 @@ export function fillPairs(
   noise: number,
   weighting: RoundWeighting,
 ): void {
-  const { own, other, visits } = scratch;
+  const count = types.length;
   const size = machines.length;
-  const kept = 1 - 2 * noise;
-  for (let a = 0; a < types.length; a++) {
+  requireWithin(count, LIMITS.types, "types with one round of memory");
+  for (let a = 0; a < count; a++) {
+    const meant = machines[types[a]].memoryOne as readonly number[];
+    for (let state = 0; state < 5; state++) chances[5 * a + state] = noise + (1 - 2 * noise) * meant[state];
+  }
+  for (let a = 0; a < count; a++) {
+    if (typeof weighting === "number") visitForEver(a, count, weighting);
+    else visitWeighted(a, count, weighting);
     const i = types[a];
-    const p = machines[i].memoryOne as readonly number[];
-    for (let state = 0; state < 5; state++) own[state] = noise + kept * p[state];
-    for (let b = a; b < types.length; b++) {
-      const j = types[b];
-      const q = machines[j].memoryOne as readonly number[];
-      // The other player's cd is this one's dc.
-      other[0] = noise + kept * q[0];
-      other[1] = noise + kept * q[1];
-      other[2] = noise + kept * q[3];
-      other[3] = noise + kept * q[2];
-      other[4] = noise + kept * q[4];
-      if (typeof weighting === "number") visitForEver(own, other, weighting, visits);
-      else visitWeighted(own, other, weighting, visits);
-      // Dividing last makes a pair that never leaves one outcome earn exactly its payoff.
-      const total = visits[0] + visits[1] + visits[2] + visits[3];
-      const v0 = visits[0] / total;
-      const v1 = visits[1] / total;
-      const v2 = visits[2] / total;
-      const v3 = visits[3] / total;
-      for (let target = 0; target < targets.length; target++) {
-        const { matrix, rewards } = targets[target];
-        matrix[j * size + i] = v0 * rewards[0] + v2 * rewards[1] + v1 * rewards[2] + v3 * rewards[3];
-        matrix[i * size + j] = v0 * rewards[0] + v1 * rewards[1] + v2 * rewards[2] + v3 * rewards[3];
+    for (let target = 0; target < targets.length; target++) {
+      const { matrix, rewards } = targets[target];
+      const cc = rewards[0];
+      const cd = rewards[1];
+      const dc = rewards[2];
+      const dd = rewards[3];
+      for (let b = a; b < count; b++) {
+        const v0 = visits[4 * b];
+        const v1 = visits[4 * b + 1];
+        const v2 = visits[4 * b + 2];
+        const v3 = visits[4 * b + 3];
+        matrix[types[b] * size + i] = v0 * cc + v2 * cd + v1 * dc + v3 * dd;
+        matrix[i * size + types[b]] = v0 * cc + v1 * cd + v2 * dc + v3 * dd;
       }
     }
   }
 }
 
+/** Dividing last makes a pair that never leaves one outcome earn exactly its payoff. */
+function keepVisits(b: number, v0: number, v1: number, v2: number, v3: number): void {
+  const total = v0 + v1 + v2 + v3;
+  visits[4 * b] = v0 / total;
+  visits[4 * b + 1] = v1 / total;
+  visits[4 * b + 2] = v2 / total;
+  visits[4 * b + 3] = v3 / total;
+}
+
+// Both of these fill the visits of type `a` with each type from itself on. The other player's cd is this one's dc.
+
 /**
  * Solves v (I - d P) = first round by eliminating dd, dc and cd in turn. As in Grassmann, Taksar and Heyman's method,
  * each pivot is a sum of chances of leaving, never a difference, so a continuation next to 1 loses no digits.
  */
-function visitForEver(own: Float64Array, other: Float64Array, d: number, visits: Float64Array): void {
-  const p0 = own[1] * d;
-  const p1 = own[2] * d;
-  const p2 = own[3] * d;
-  const p3 = own[4] * d;
-  const q0 = other[1];
-  const q1 = other[2];
-  const q2 = other[3];
-  const q3 = other[4];
-  // mXY is the chance of going from outcome X to outcome Y, eX that of ending after X, and fX that of starting with X.
-  const e3 = 1 - d;
-  const m30 = p3 * q3;
-  const m31 = p3 * (1 - q3);
-  const m32 = (d - p3) * q3;
-  const stay3 = 1 / (e3 + m30 + m31 + m32);
-  const m03 = (d - p0) * (1 - q0) * stay3;
-  const m13 = (d - p1) * (1 - q1) * stay3;
-  const m23 = (d - p2) * (1 - q2) * stay3;
-  const f3 = (1 - own[0]) * (1 - other[0]) * stay3;
+function visitForEver(a: number, count: number, d: number): void {
+  const first = chances[5 * a];
+  const p0 = chances[5 * a + 1] * d;
+  const p1 = chances[5 * a + 2] * d;
+  const p2 = chances[5 * a + 3] * d;
+  const p3 = chances[5 * a + 4] * d;
+  for (let b = a; b < count; b++) {
+    const otherFirst = chances[5 * b];
+    const q0 = chances[5 * b + 1];
+    const q1 = chances[5 * b + 3];
+    const q2 = chances[5 * b + 2];
+    const q3 = chances[5 * b + 4];
+    // mXY is the chance of going from outcome X to outcome Y, eX that of ending after X, and fX that of starting with X.
+    const e3 = 1 - d;
+    const m30 = p3 * q3;
+    const m31 = p3 * (1 - q3);
+    const m32 = (d - p3) * q3;
+    const stay3 = 1 / (e3 + m30 + m31 + m32);
+    const m03 = (d - p0) * (1 - q0) * stay3;
+    const m13 = (d - p1) * (1 - q1) * stay3;
+    const m23 = (d - p2) * (1 - q2) * stay3;
+    const f3 = (1 - first) * (1 - otherFirst) * stay3;
 
-  const e2 = e3 + m23 * e3;
-  const m20 = p2 * q2 + m23 * m30;
-  const m21 = p2 * (1 - q2) + m23 * m31;
-  const stay2 = 1 / (e2 + m20 + m21);
-  const m02 = ((d - p0) * q0 + m03 * m32) * stay2;
-  const m12 = ((d - p1) * q1 + m13 * m32) * stay2;
-  const f2 = ((1 - own[0]) * other[0] + f3 * m32) * stay2;
+    const e2 = e3 + m23 * e3;
+    const m20 = p2 * q2 + m23 * m30;
+    const m21 = p2 * (1 - q2) + m23 * m31;
+    const stay2 = 1 / (e2 + m20 + m21);
+    const m02 = ((d - p0) * q0 + m03 * m32) * stay2;
+    const m12 = ((d - p1) * q1 + m13 * m32) * stay2;
+    const f2 = ((1 - first) * otherFirst + f3 * m32) * stay2;
 
-  const e1 = e3 + m13 * e3 + m12 * e2;
-  const m10 = p1 * q1 + m13 * m30 + m12 * m20;
-  const stay1 = 1 / (e1 + m10);
-  const m01 = (p0 * (1 - q0) + m03 * m31 + m02 * m21) * stay1;
-  const f1 = (own[0] * (1 - other[0]) + f3 * m31 + f2 * m21) * stay1;
+    const e1 = e3 + m13 * e3 + m12 * e2;
+    const m10 = p1 * q1 + m13 * m30 + m12 * m20;
+    const stay1 = 1 / (e1 + m10);
+    const m01 = (p0 * (1 - q0) + m03 * m31 + m02 * m21) * stay1;
+    const f1 = (first * (1 - otherFirst) + f3 * m31 + f2 * m21) * stay1;
 
-  const v0 = (own[0] * other[0] + f3 * m30 + f2 * m20 + f1 * m10) / (e3 + m03 * e3 + m02 * e2 + m01 * e1);
-  const v1 = f1 + v0 * m01;
-  const v2 = f2 + v0 * m02 + v1 * m12;
-  visits[0] = v0;
-  visits[1] = v1;
-  visits[2] = v2;
-  visits[3] = f3 + v0 * m03 + v1 * m13 + v2 * m23;
+    const v0 = (first * otherFirst + f3 * m30 + f2 * m20 + f1 * m10) / (e3 + m03 * e3 + m02 * e2 + m01 * e1);
+    const v1 = f1 + v0 * m01;
+    const v2 = f2 + v0 * m02 + v1 * m12;
+    keepVisits(b, v0, v1, v2, f3 + v0 * m03 + v1 * m13 + v2 * m23);
+  }
 }
 
-function visitWeighted(own: Float64Array, other: Float64Array, weights: Float64Array, visits: Float64Array): void {
-  let cc = own[0] * other[0];
-  let cd = own[0] * (1 - other[0]);
-  let dc = (1 - own[0]) * other[0];
-  let dd = (1 - own[0]) * (1 - other[0]);
-  visits.fill(0);
-  for (let round = 0; round < weights.length; round++) {
-    const weight = weights[round];
-    visits[0] += weight * cc;
-    visits[1] += weight * cd;
-    visits[2] += weight * dc;
-    visits[3] += weight * dd;
-    // The chance of each outcome followed by this player's cooperation, then by its defection.
-    const c0 = cc * own[1];
-    const c1 = cd * own[2];
-    const c2 = dc * own[3];
-    const c3 = dd * own[4];
-    const d0 = cc - c0;
-    const d1 = cd - c1;
-    const d2 = dc - c2;
-    const d3 = dd - c3;
-    cc = c0 * other[1] + c1 * other[2] + c2 * other[3] + c3 * other[4];
-    dc = d0 * other[1] + d1 * other[2] + d2 * other[3] + d3 * other[4];
-    cd = c0 + c1 + c2 + c3 - cc;
-    dd = d0 + d1 + d2 + d3 - dc;
+function visitWeighted(a: number, count: number, weights: Float64Array): void {
+  const own = 5 * a;
+  for (let b = a; b < count; b++) {
+    const other = 5 * b;
+    let cc = chances[own] * chances[other];
+    let cd = chances[own] * (1 - chances[other]);
+    let dc = (1 - chances[own]) * chances[other];
+    let dd = (1 - chances[own]) * (1 - chances[other]);
+    let v0 = 0;
+    let v1 = 0;
+    let v2 = 0;
+    let v3 = 0;
+    for (let round = 0; round < weights.length; round++) {
+      const weight = weights[round];
+      v0 += weight * cc;
+      v1 += weight * cd;
+      v2 += weight * dc;
+      v3 += weight * dd;
+      // The chance of each outcome followed by this player's cooperation, then by its defection.
+      const c0 = cc * chances[own + 1];
+      const c1 = cd * chances[own + 2];
+      const c2 = dc * chances[own + 3];
+      const c3 = dd * chances[own + 4];
+      const d0 = cc - c0;
+      const d1 = cd - c1;
+      const d2 = dc - c2;
+      const d3 = dd - c3;
+      cc = c0 * chances[other + 1] + c1 * chances[other + 3] + c2 * chances[other + 2] + c3 * chances[other + 4];
+      dc = d0 * chances[other + 1] + d1 * chances[other + 3] + d2 * chances[other + 2] + d3 * chances[other + 4];
+      cd = c0 + c1 + c2 + c3 - cc;
+      dd = d0 + d1 + d2 + d3 - dc;
+    }
+    keepVisits(b, v0, v1, v2, v3);
   }
 }

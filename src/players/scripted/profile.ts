@@ -1,7 +1,7 @@
 // A profile as an automaton, and what it needs of a game to play it repeatedly.
 import type { Game } from "../../games/game.js";
 import { beta, type Random } from "../../math/random.js";
-import { mapped } from "../../support/arrays.js";
+import { zeros } from "../../support/arrays.js";
 import { InputError, type KeyPath } from "../../support/errors.js";
 import type { Automaton } from "../automaton.js";
 import { bandCount, profileSize, sizePlayed, stateAfter, talliesOf } from "../profile-states.js";
@@ -10,9 +10,14 @@ import { dilemmaOf, memoryOne, reactive } from "./machines.js";
 
 /** Under Jeffreys's prior: the mean of Beta(k + 1/2, n - k + 1/2) for each state, or one draw from it. */
 export function profileChances(profile: Profile, size: number, random?: Random): number[] {
-  return mapped(talliesOf(profile, size), ([times, seen]) =>
-    random ? beta(random, times + 0.5, seen - times + 0.5) : (times + 0.5) / (seen + 1),
-  );
+  const tallies = talliesOf(profile, size);
+  const chances = zeros(tallies.length);
+  for (let state = 0; state < tallies.length; state++) {
+    const times = tallies[state][0];
+    const seen = tallies[state][1];
+    chances[state] = random ? beta(random, times + 0.5, seen - times + 0.5) : (times + 0.5) / (seen + 1);
+  }
+  return chances;
 }
 
 export function profileAutomaton(profile: Profile, game: Game, key: KeyPath, random?: Random): Automaton {

@@ -37,37 +37,52 @@ interface Owner {
   sent: number;
 }
 
+type Threads = Piscina<TicketedTask, TaskOutcome>;
+
+const usualEntry = (): string => packagePath("dist/bundle/worker.cjs");
+
+function startThreads(threads: number, points: number, entry: string): Threads {
+  const pool = new Piscina<TicketedTask, TaskOutcome>({
+    filename: pathToFileURL(entry).href,
+    // One starts at once, and loads while the run checks and plays.
+    minThreads: 1,
+    maxThreads: threads,
+    // Threads keep caches, so they must outlast a wait for model calls.
+    idleTimeout: 3_600_000,
+    recordTiming: false,
+    // Lets a thread's event loop turn between tasks, which frees the messages that it left unread as an assistant.
+    atomics: "disabled",
+    // From 2 GB up, V8 lets garbage grow to four times the live heap. Tables are typed arrays and lie outside it.
+    resourceLimits: { maxOldGenerationSizeMb: 2_000, maxYoungGenerationSizeMb: points < LONG_SWEEP ? 24 : 48 },
+    // The caller's own flags, such as --input-type, may be illegal in a thread.
+    execArgv: [],
+  });
+  // A thread that dies between tasks has lost nothing, and is replaced when one is needed.
+  pool.on("error", () => undefined);
+  return pool;
+}
+
+let spare: Threads | undefined;
+
+/** Lets a worker load while this thread loads the rest of a run. The next pool takes it over, if it suits the study. */
+export function startEarly(workers = availableParallelism()): void {
+  spare ??= startThreads(workers, 1, usualEntry());
+}
+
 /** Worker threads on this machine. Most start as tasks need them, and idle ones assist a task that asks. */
 export function openPool(options: PoolOptions): Pool {
-  const { workers, points = LONG_SWEEP, signal, warn, entry = packagePath("dist/bundle/worker.cjs") } = options;
+  const { workers, points = LONG_SWEEP, signal, warn, entry = usualEntry() } = options;
   const threads = workers ?? availableParallelism();
   let closed = false;
   const owners = new Map<number, Owner>();
   let busy = 0;
   let tickets = 0;
 
-  const start = (): Piscina<TicketedTask, TaskOutcome> => {
-    const pool = new Piscina<TicketedTask, TaskOutcome>({
-      filename: pathToFileURL(entry).href,
-      // One starts at once, and loads while the run checks and plays.
-      minThreads: 1,
-      maxThreads: threads,
-      // Threads keep caches, so they must outlast a wait for model calls.
-      idleTimeout: 3_600_000,
-      recordTiming: false,
-      // Lets a thread's event loop turn between tasks, which frees the messages that it left unread as an assistant.
-      atomics: "disabled",
-      // From 2 GB up, V8 lets garbage grow to four times the live heap. Tables are typed arrays and lie outside it.
-      resourceLimits: { maxOldGenerationSizeMb: 2_000, maxYoungGenerationSizeMb: points < LONG_SWEEP ? 24 : 48 },
-      // The caller's own flags, such as --input-type, may be illegal in a thread.
-      execArgv: [],
-    });
-    // A thread that dies between tasks has lost nothing, and is replaced when one is needed.
-    pool.on("error", () => undefined);
-    pool.on("message", hear);
-    return pool;
-  };
-  const piscina = start();
+  const isSpareFit = spare?.maxThreads === threads && points < LONG_SWEEP && entry === usualEntry();
+  if (!isSpareFit) spare?.destroy().catch(() => undefined);
+  const piscina = spare && isSpareFit ? spare : startThreads(threads, points, entry);
+  spare = undefined;
+  piscina.on("message", hear);
   const close = async (): Promise<void> => {
     closed = true;
     signal?.removeEventListener("abort", close);

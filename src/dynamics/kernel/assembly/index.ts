@@ -80,7 +80,9 @@ function exponentiate(source: usize): void {
       set(sample, i, v128.and(exp(get(source, i)), f64x2.gt(get(source, i), all(VANISHED))));
       sum = add(sum, get(sample, i));
     }
-    for (let i = fromOf(side); i < toOf(side); i++) set(sample, i, f64x2.div(get(sample, i), sum));
+    // A number times its rounded reciprocal is never above 1.
+    const scale = f64x2.div(all(1), sum);
+    for (let i = fromOf(side); i < toOf(side); i++) set(sample, i, mul(get(sample, i), scale));
   }
 }
 

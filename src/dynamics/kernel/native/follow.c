@@ -27,7 +27,8 @@ INLINE void exponentiate(State *s, const Vector *source) {
   EACH_POPULATION(p) {
     Vector sum = ALL(0);
     for (size_t i = p->from; i < p->to; i++) sum += s->sample[i] = MASKED(exponential(source[i]), source[i] > VANISHED);
-    for (size_t i = p->from; i < p->to; i++) s->sample[i] /= sum;
+    const Vector scale = 1 / sum;
+    for (size_t i = p->from; i < p->to; i++) s->sample[i] *= scale;
   }
 }
 

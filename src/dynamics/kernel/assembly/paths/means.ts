@@ -42,7 +42,11 @@ export function pairMeans(
       const ab: usize = 8 * (a * types + b);
       const ba: usize = 8 * (b * types + a);
       const entry = f64x2.replace_lane(both(one + ab), 1, load<f64>(other + ab));
-      set(work, a * types + b, a === b ? entry : add(entry, f64x2.replace_lane(both(one + ba), 1, load<f64>(other + ba))));
+      set(
+        work,
+        a * types + b,
+        a === b ? entry : add(entry, f64x2.replace_lane(both(one + ba), 1, load<f64>(other + ba))),
+      );
     }
   }
   const shares = work + 16 * types * types;

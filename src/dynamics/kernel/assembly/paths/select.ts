@@ -39,7 +39,7 @@ export function nthLowest(values: usize, count: usize, place: usize): f64 {
 export function quantile(values: usize, count: usize, place: usize, work: usize): f64 {
   for (let at: usize = 0; at < 8 * count; at += 8) {
     const value = load<f64>(values + at);
-    store<f64>(work + at, isNaN(value) ? Infinity : value);
+    store<f64>(work + at, value <= Infinity ? value : Infinity);
   }
   return nthLowest(work, count, place);
 }

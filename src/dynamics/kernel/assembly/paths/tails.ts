@@ -22,10 +22,20 @@ function boundOf(values: usize, count: usize, sign: f64, hints: usize, rank: usi
 }
 
 /** The end, given the places from `found` up to `last` of all values below its bound. Those up to the end become the hints. */
-function endOf(values: usize, sign: f64, bound: f64, found: usize, last: usize, hints: usize, rank: usize, pool: usize): f64 {
+function endOf(
+  values: usize,
+  sign: f64,
+  bound: f64,
+  found: usize,
+  last: usize,
+  hints: usize,
+  rank: usize,
+  pool: usize,
+): f64 {
   const count = (last - found) >> 2;
   if (count < rank) return bound;
-  for (let i: usize = 0; i < count; i++) store<f64>(pool + 8 * i, sign * load<f64>(values + 8 * load<usize>(found + 4 * i)));
+  for (let i: usize = 0; i < count; i++)
+    store<f64>(pool + 8 * i, sign * load<f64>(values + 8 * load<usize>(found + 4 * i)));
   const end = nthLowest(pool, count, rank - 1);
   for (let from = found, to = hints; to < hints + 4 * rank; from += 4) {
     store<usize>(to, load<usize>(from));
@@ -35,7 +45,15 @@ function endOf(values: usize, sign: f64, bound: f64, found: usize, last: usize, 
 }
 
 /** Writes the ends to `low` and `high`: infinite, if there are too few values. `work` has room for 2 `count` + 2 doubles. */
-export function findEnds(values: usize, count: usize, rank: usize, hints: usize, work: usize, low: usize, high: usize): void {
+export function findEnds(
+  values: usize,
+  count: usize,
+  rank: usize,
+  hints: usize,
+  work: usize,
+  low: usize,
+  high: usize,
+): void {
   const highHints = hints + 4 * rank;
   const below = boundOf(values, count, 1, hints, rank);
   const above = -boundOf(values, count, -1, highHints, rank);
@@ -74,7 +92,7 @@ export function keepTails(values: usize, count: usize, rank: usize, low: f64, hi
       const value = load<f64>(at);
       store<f64>(at, NaN);
       store<f64>(to, value);
-      to += usize(!isNaN(value)) << 3;
+      to += usize(value <= Infinity) << 3;
     }
     if (to <= values + 16 * rank) return;
   }
