@@ -37,13 +37,22 @@ export interface EvolveOptions {
 /** A dynamic that gives no `averages` has no cooperation or welfare reported. */
 export type Evolved = Evolution & { trajectory?: Trajectory; averages?: Averages; frames?: Frames };
 
-/** A job that is under way, with `done` between 0 and 1, or its result. */
-export type JobProgress<State = unknown> = { state: State; done: number } | { result: Evolved };
+/** A job or a part that is under way, with `done` between 0 and 1, or its result. */
+export type JobProgress<State = unknown, Result = Evolved> = { state: State; done: number } | { result: Result };
 
 /** The same job as pieces that may run anywhere in any order, and that combine to the same bits as the whole. */
-export interface Parts<Spec, Part = unknown> {
+export interface Parts<Spec, State = unknown, Part = unknown> {
   count(spec: Spec, payoffs: Payoffs): number;
   run(job: EvolveJob, spec: Spec, options: EvolveOptions, index: number): Part;
+  /** For long parts: goes on from `state` for about `budget` nanoseconds. Slicing never changes the bits. */
+  advance?(
+    job: EvolveJob,
+    spec: Spec,
+    options: EvolveOptions,
+    index: number,
+    state: State | undefined,
+    budget: number,
+  ): JobProgress<State, Part>;
   /** Takes every part, in order of index. */
   combine(job: EvolveJob, spec: Spec, options: EvolveOptions, parts: readonly Part[]): Evolved;
 }
@@ -71,13 +80,5 @@ export interface Dynamic<Spec extends { dynamics: string }, State = unknown, Par
   work(spec: Spec, payoffs: Payoffs): number;
   /** Runs checked tables of one shape. A result never depends on what else is in the batch. */
   evolveAll(jobs: readonly EvolveJob[], spec: Spec, options: EvolveOptions): Evolved[];
-  /** For long jobs: goes on from `state` for about `budget` nanoseconds. Slicing never changes the bits. */
-  advance?(
-    job: EvolveJob,
-    spec: Spec,
-    options: EvolveOptions,
-    state: State | undefined,
-    budget: number,
-  ): JobProgress<State>;
-  parts?: Parts<Spec, Part>;
+  parts?: Parts<Spec, State, Part>;
 }

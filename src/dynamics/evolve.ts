@@ -43,10 +43,11 @@ export function advance(
   state: unknown,
   budget: number,
 ): JobProgress {
-  checkEvolve(spec, job.payoffs);
-  const dynamic = dynamicOf(spec);
-  if (dynamic.advance) return dynamic.advance(job, spec, options, state, budget);
   const count = partsOf(spec, job.payoffs);
+  if (count === 1) {
+    const progress = advancePart(job, spec, options, 0, state, budget);
+    return "result" in progress ? { result: combineParts(job, spec, options, [progress.result]) } : progress;
+  }
   const parts = [...((state as unknown[] | undefined) ?? [])];
   const until = Math.min(count, parts.length + Math.max(1, (budget * count) / workOf(spec, job.payoffs)));
   while (parts.length < until) parts.push(runPart(job, spec, options, parts.length));
@@ -64,6 +65,26 @@ export function runPart(job: EvolveJob, spec: EvolveSpec, options: EvolveOptions
   checkEvolve(spec, job.payoffs);
   const dynamic = dynamicOf(spec);
   return dynamic.parts ? dynamic.parts.run(job, spec, options, index) : dynamic.evolveAll([job], spec, options)[0];
+}
+
+/** Whether a part can stop halfway. */
+export function hasSlices(spec: EvolveSpec): boolean {
+  return dynamicOf(spec).parts?.advance !== undefined;
+}
+
+/** As `advance`, for one part. */
+export function advancePart(
+  job: EvolveJob,
+  spec: EvolveSpec,
+  options: EvolveOptions,
+  index: number,
+  state: unknown,
+  budget: number,
+): JobProgress<unknown, unknown> {
+  const { parts } = dynamicOf(spec);
+  if (!parts?.advance) return { result: runPart(job, spec, options, index) };
+  checkEvolve(spec, job.payoffs);
+  return parts.advance(job, spec, options, index, state, budget);
 }
 
 /** The result that `evolveAll` gives, from every part in order of index. */

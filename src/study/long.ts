@@ -1,9 +1,11 @@
 // Runs one long evolution in parts across the workers, or in slices, with checkpoints.
-import { partsOf, workOf } from "../dynamics/evolve.js";
+import type { Evolved, JobProgress } from "../dynamics/dynamic.js";
+import { hasSlices, partsOf, workOf } from "../dynamics/evolve.js";
 import type { EvolveSpec } from "../dynamics/registry.js";
+import { sum } from "../math/sums.js";
 import { DamagedChunk, encodeChunk, pack, readFrames, unpack } from "../snapshot/chunk.js";
 import { writeAtomically } from "../snapshot/disk.js";
-import { inOrder, upTo } from "../support/ordered.js";
+import { forEach, inOrder, upTo } from "../support/ordered.js";
 import type { Payoffs } from "../table/table.js";
 import type { TaskRunner } from "./workers/runner.js";
 import type { ChunkTask, SliceTask } from "./workers/tasks.js";
@@ -43,7 +45,7 @@ async function inSlices(point: LongPoint): Promise<ChunkTask["evolved"]> {
   let state = await resumed<unknown>(point);
   for (;;) {
     const progress = await runner.run({ kind: "slice", sweep, index, tournament, state, budget: SLICE_WORK });
-    if ("result" in progress) return progress;
+    if ("result" in progress) return { result: progress.result as Evolved };
     state = progress.state;
     await saveCheckpoint(point, state);
     point.onProgress(progress.done);
@@ -70,9 +72,31 @@ async function inParts(point: LongPoint, total: number): Promise<ChunkTask["evol
   return { parts };
 }
 
+/** Several parts side by side, each a slice at a time. The checkpoint holds how far each has come. */
+async function inSlicedParts(point: LongPoint, total: number): Promise<ChunkTask["evolved"]> {
+  const { sweep, index, tournament, runner } = point;
+  type PartProgress = JobProgress<unknown, unknown>;
+  const parts = (await resumed<PartProgress[]>(point)) ?? new Array<PartProgress>(total).fill({ state: null, done: 0 });
+  let due = Date.now() + SAVE_MS;
+  await forEach(upTo(total), runner.width, async (part) => {
+    for (let progress = parts[part]; "state" in progress; progress = parts[part]) {
+      const state = progress.state ?? undefined;
+      parts[part] = await runner.run({ kind: "slice", sweep, index, tournament, part, state, budget: SLICE_WORK });
+      point.onProgress(sum(parts.map((each) => ("done" in each ? each.done : 1))) / total);
+      if (Date.now() < due) continue;
+      // One save at a time, so that an earlier one cannot replace a later.
+      due = Number.POSITIVE_INFINITY;
+      await saveCheckpoint(point, parts);
+      due = Date.now() + SAVE_MS;
+    }
+  });
+  return { parts: parts.map((each) => ("result" in each ? each.result : undefined)) };
+}
+
 export function evolveLong(point: LongPoint): Promise<ChunkTask["evolved"]> {
   const parts = partsOf(point.spec, point.table);
-  // A part cannot stop halfway, so parts that are long themselves are better run in slices.
+  if (parts > 1 && hasSlices(point.spec)) return inSlicedParts(point, parts);
+  // These parts cannot stop halfway, so those that are long themselves are saved one by one.
   return parts > 1 && workOf(point.spec, point.table) / parts < 20 * SLICE_WORK
     ? inParts(point, parts)
     : inSlices(point);

@@ -12,7 +12,7 @@ import {
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
-import { run } from "../../src/index.js";
+import { evolve as evolveTable, run } from "../../src/index.js";
 import { deme, scenarioFile, scratch, startDeme } from "../helpers/cli.js";
 import { mockServer } from "../helpers/mock-server.js";
 import { DILEMMA, exported, filesIn, pointsOf, RECIPROCITY, runAndRead, SLOW_SWEEP, until } from "../helpers/runs.js";
@@ -167,6 +167,26 @@ test("one long stochastic run goes on from its checkpoint, to the same bits", as
   );
   expect(resumed).toHaveLength(fresh.length - 1);
   expect(filesIn(out, ".checkpoint")).toEqual([]);
+});
+
+test.each([
+  { dynamics: "moran", size: 100, selection: 0.1, mutation: 0.2, steps: 2e7, runs: 5, streams: 3 },
+  { dynamics: "network", graph: { kind: "lattice", width: 40 }, mutation: 0.2, steps: 5e7, runs: 3 },
+])("runs on several streams go to several workers, and on from their checkpoint: $dynamics", async (evolve) => {
+  const scenario = { table: DILEMMA, evolve };
+  const out = join(scratch(), "out");
+  const stop = new AbortController();
+  const onProgress = () => filesIn(out, ".checkpoint").length > 0 && stop.abort();
+  const stopped = run(scenario, { out, workers: 1, signal: stop.signal, onProgress });
+  await expect(stopped).rejects.toMatchObject({ exitCode: 130 });
+
+  const [fresh, resumed] = [[], []];
+  const whole = await runAndRead(scenario, { workers: 2, onProgress: ({ done }) => fresh.push(done) });
+  const again = await runAndRead(scenario, { out, workers: 3, onProgress: ({ done }) => resumed.push(done) });
+  expect(again.points).toEqual(whole.points);
+  expect(resumed.length).toBeLessThan(fresh.length);
+  const { shares, standardError } = evolveTable(DILEMMA, evolve);
+  expect(whole.points[0]).toMatchObject({ shares, standardError });
 });
 
 test("a failed point ends the run without waiting for a long one beside it", async () => {

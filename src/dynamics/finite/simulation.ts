@@ -10,8 +10,9 @@ import { type AverageSums, emptySums, momentStep } from "./averages.js";
 import { fitnessIn, linearFitnessIn } from "./fitness.js";
 import { Population } from "./population.js";
 import type { Process, ProcessContext } from "./process.js";
-import { batchEdges, type SimulationSpec, sampleSteps, totalRuns } from "./spec.js";
+import { batchEdges, type SimulationSpec, sampleSteps } from "./spec.js";
 import { closeBatch, closeRun, emptyStatistics, type RunStatistics, record } from "./statistics.js";
+import { firstRunOf, seedOf } from "./streams.js";
 
 /** The weights that run number `run` starts from. */
 export function weightsOf(
@@ -78,7 +79,9 @@ export class Simulation {
   readonly stats: RunStatistics;
   readonly averageSums: AverageSums;
   private place: RunPosition;
-  private readonly runs: number;
+  /** The runs of this part are those from `first` up to `end`. */
+  private readonly first: number;
+  private readonly end: number;
   private readonly edges: number[];
   private readonly sampleSteps: number[];
   private readonly population: Population;
@@ -93,14 +96,16 @@ export class Simulation {
     private readonly spec: SimulationSpec,
     private readonly options: EvolveOptions,
     processIn: (context: ProcessContext) => Process,
+    part: number,
     saved?: SimulationState,
     private readonly averager?: Averager,
   ) {
-    this.runs = totalRuns(spec);
+    this.first = firstRunOf(spec, part);
+    this.end = firstRunOf(spec, part + 1);
     this.edges = batchEdges(spec);
     this.sampleSteps = sampleSteps(spec.steps, options.samples);
     this.population = new Population(table.types, spec.size);
-    this.generator = new Generator(saved?.generator ?? Generator.seed(stream(seed, spec.dynamics)));
+    this.generator = new Generator(saved?.generator ?? seedOf(seed, spec.dynamics, part));
     this.process = processIn({
       population: this.population,
       fitness: (spec.fitness === "linear" ? linearFitnessIn : fitnessIn)(table, spec.selection, this.population),
@@ -111,17 +116,20 @@ export class Simulation {
     this.sums = saved ? Float64Array.from(saved.sums) : new Float64Array(table.types + 1);
     this.stats = saved ? structuredClone(saved.ledger) : emptyStatistics(table.types, this.sampleSteps.length);
     this.averageSums = saved ? structuredClone(saved.averageSums) : emptySums();
-    this.place = saved ? { ...saved.place } : this.begin(0);
+    this.place = saved ? { ...saved.place } : this.begin(this.first);
     if (saved) this.population.set(saved.counts);
   }
 
   /** From 0 to 1, which it reaches only when the last run has ended. */
   get done(): number {
-    return Math.min(1, (this.place.run + this.place.step / (this.spec.steps + 1)) / this.runs);
+    return Math.min(
+      1,
+      (this.place.run - this.first + this.place.step / (this.spec.steps + 1)) / (this.end - this.first),
+    );
   }
 
   get finished(): boolean {
-    return this.place.run === this.runs;
+    return this.place.run === this.end;
   }
 
   save(): SimulationState {
@@ -137,7 +145,7 @@ export class Simulation {
   private begin(run: number): RunPosition {
     const { population, spec, options, generator, averager, averageSums } = this;
     population.set(startCounts(spec, population.types, run, options.seed ?? "", generator));
-    if (averager && run < this.runs) {
+    if (averager && run < this.end) {
       const weights = weightsOf(spec, population.types, run, options.seed ?? "");
       addScaled(averageSums.startShares, weights, 1 / sum(weights));
       addScaled(averageSums.start, averager.mixed(this.shares(), spec.size));

@@ -15,11 +15,15 @@ export const MOST_RUNS = 100_000_000;
 /** The runs are cut into at least this many batches, whose spread gives an error even for a single run. */
 const BATCHES = 20;
 
+export const streamsKey = whole(1, 1_024).optional();
+export const STREAMS_HELP = "Divides the runs among this many random streams, which can go to different cores.";
+
 export interface SimulationSpec<Name extends string = string> extends PopulationSpec {
   dynamics: Name;
   mutation: number;
   steps: number;
   runs: number;
+  streams?: number;
   burnIn: number;
   start: StartSpec;
   /** Only the Moran process has the choice. */
@@ -40,6 +44,7 @@ export function simulationSchema<Name extends string>(
     mutation: probability().default(0.01).describe(MUTATION_HELP),
     steps: whole(1, MOST_STEPS).default(steps).describe("Updates in a run, null ones included, or its generations."),
     runs: whole(1, MOST_RUNS).default(10).describe("Independent runs from each start."),
+    streams: streamsKey.describe(`${STREAMS_HELP} 1 by default.`),
     burnIn: whole(0, MOST_STEPS).default(0).describe("How many of the first steps the averages leave out."),
     start: startKey,
     ...more,

@@ -21,6 +21,18 @@ export function record(running: RunningMeans, type: number, value: number): void
   running.squares[type] += step * (value - running.means[type]);
 }
 
+/** Chan, Golub and LeVeque's update for two sets of values. */
+function addMeans(running: RunningMeans, more: RunningMeans): void {
+  more.counts.forEach((count, type) => {
+    if (count === 0) return;
+    const before = running.counts[type];
+    const step = more.means[type] - running.means[type];
+    running.counts[type] += count;
+    running.means[type] += step * (count / running.counts[type]);
+    running.squares[type] += more.squares[type] + step * step * before * (count / running.counts[type]);
+  });
+}
+
 /** The standard error of each mean; null where there are fewer than two values. */
 export function standardErrors({ counts, squares }: RunningMeans): (number | null)[] {
   return counts.map((count, type) => (count > 1 ? Math.sqrt(squares[type] / (count * (count - 1))) : null));
@@ -55,6 +67,13 @@ export function emptyStatistics(types: number, samples: number): RunStatistics {
     samples: zeros(types * samples),
     halves: [zeros(types), zeros(types)],
   };
+}
+
+/** Adds the statistics of further runs. Neither has a run under way. */
+export function addStatistics(stats: RunStatistics, more: RunStatistics): void {
+  for (const key of ["batches", "runs", "trends", "ends", "fixations"] as const) addMeans(stats[key], more[key]);
+  stats.squares += more.squares;
+  for (let at = 0; at < more.samples.length; at++) stats.samples[at] += more.samples[at];
 }
 
 function lastOfFirstHalf(edges: readonly number[]): number {

@@ -8,9 +8,10 @@ import { joinNotes } from "../evolution.js";
 import { averagesOfRuns } from "../finite/averages.js";
 import { resultOf } from "../finite/result.js";
 import { totalRuns } from "../finite/spec.js";
+import { slicedParts, streamCount, summed } from "../finite/streams.js";
 import { checkExact, exactWork, solve } from "./exact.js";
 import { neutralOnGraph } from "./selection.js";
-import { NetworkSimulation, type NetworkState } from "./simulation.js";
+import { momentsOnGraph, NetworkSimulation, type NetworkState, type NetworkTotals } from "./simulation.js";
 import { checkNetwork, GRAPH_KEY, graphIn, type NetworkSpec, networkSchema, networkTable, runsOf } from "./spec.js";
 import { placementOf } from "./start.js";
 
@@ -32,10 +33,17 @@ function withNotes(evolved: Evolved, spec: NetworkSpec, { rough }: EvolveOptions
   return rough ? evolved : { ...evolved, ...joinNotes(...graphNotes(graphIn(spec)), evolved.note) };
 }
 
-function simulated(simulation: NetworkSimulation, job: EvolveJob, spec: NetworkSpec, options: EvolveOptions): Evolved {
+function simulated(
+  parts: readonly NetworkTotals[],
+  job: EvolveJob,
+  spec: NetworkSpec,
+  options: EvolveOptions,
+): Evolved {
   const table = networkTable(spec, job.payoffs);
-  const { runs, moments, records } = simulation;
-  const { stats, averageSums, frames } = records;
+  const runs = runsOf(spec, graphIn(spec).nodes);
+  if (parts.length !== streamCount(runs)) throw new Error("The graph is not of the size that was planned.");
+  const { stats, averageSums } = summed(parts);
+  const [{ frames }] = parts;
   const start = spec.place ? averageSums.startShares : spec.start;
   // Random starts count as runs, since the list that stands for them here has none.
   const described = spec.place ? { ...runs, start, runs: totalRuns(runs) } : runs;
@@ -43,23 +51,21 @@ function simulated(simulation: NetworkSimulation, job: EvolveJob, spec: NetworkS
   const evolved = resultOf(table, described, stats, options.samples, neighbourhood);
   const averager = averagerOf(job);
   if (averager && job.averaged)
-    evolved.averages = averagesOfRuns(averageSums, runs, stats.runs.means, averager, job.averaged, moments);
+    evolved.averages = averagesOfRuns(
+      averageSums,
+      runs,
+      stats.runs.means,
+      averager,
+      job.averaged,
+      momentsOnGraph(spec, runs),
+    );
   return withNotes({ ...evolved, ...(frames && { frames }) }, spec, options);
 }
 
-const advance: NonNullable<Dynamic<NetworkSpec, NetworkState>["advance"]> = (job, spec, options, state, budget) => {
-  const table = networkTable(spec, job.payoffs);
-  if (spec.exact) return { result: withNotes(solve(table, job, spec), spec, options) };
-  const simulation = new NetworkSimulation(table, job, spec, options, state);
-  simulation.advance(Math.max(1, Math.floor(budget / updateCost(spec, table))));
-  const progress = simulation.finished
-    ? { result: simulated(simulation, job, spec, options) }
-    : { state: simulation.save(), done: simulation.done };
-  simulation.population.memory.release();
-  return progress;
-};
+/** An exact solution has one part, which is the result itself. */
+type NetworkPart = NetworkTotals | Evolved;
 
-export const network: Dynamic<NetworkSpec, NetworkState> = {
+export const network: Dynamic<NetworkSpec, NetworkState, NetworkPart> = {
   schema: networkSchema,
   traits: { timeAveraged: true, wellMixed: false, durationKey: "steps" },
   check(spec, payoffs) {
@@ -76,7 +82,20 @@ export const network: Dynamic<NetworkSpec, NetworkState> = {
     const updates = runs.steps * (spec.rule === "copy-the-best" ? nodes : 1) + 4 * nodes + 100;
     return 100_000 + totalRuns(runs) * updates * updateCost(spec, table);
   },
-  evolveAll: (jobs, spec, options) =>
-    jobs.map((job) => (advance(job, spec, options, undefined, Number.POSITIVE_INFINITY) as { result: Evolved }).result),
-  advance,
+  ...slicedParts<NetworkSpec, NetworkState, NetworkPart>({
+    // The graph need not be built to know its size.
+    count: (spec) => (spec.exact ? 1 : streamCount(runsOf(spec, graphSize(spec.graph, GRAPH_KEY).nodes))),
+    advance(job, spec, options, part, state, budget) {
+      const table = networkTable(spec, job.payoffs);
+      if (spec.exact) return { result: withNotes(solve(table, job, spec), spec, options) };
+      const simulation = new NetworkSimulation(table, job, spec, options, part, state);
+      simulation.advance(Math.max(1, Math.floor(budget / updateCost(spec, table))));
+      const { finished, records, done } = simulation;
+      const progress = finished ? { result: records } : { state: simulation.save(), done };
+      simulation.population.memory.release();
+      return progress;
+    },
+    combine: (job, spec, options, parts) =>
+      spec.exact ? (parts[0] as Evolved) : simulated(parts as NetworkTotals[], job, spec, options),
+  }),
 };

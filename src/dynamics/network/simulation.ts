@@ -1,15 +1,15 @@
 // Runs an update rule on a graph, and stops it wherever there is something to record. Neither stopping nor recording
 // draws a number, so the result has the same bits however it is sliced or sampled.
 import { Generator } from "../../math/generator.js";
-import { stream } from "../../math/random.js";
 import { dot, sum } from "../../math/sums.js";
 import type { PayoffTable } from "../../table/table.js";
 import { addScaled } from "../averages.js";
 import type { EvolveJob, EvolveOptions } from "../dynamic.js";
-import { type AverageSums, emptySums, momentStep, momentsOf } from "../finite/averages.js";
+import { emptySums, momentStep, momentsOf } from "../finite/averages.js";
 import { startCounts, weightsOf } from "../finite/simulation.js";
-import { batchEdges, type SimulationSpec, sampleSteps, totalRuns } from "../finite/spec.js";
-import { closeBatch, closeRun, emptyStatistics, type RunStatistics, record } from "../finite/statistics.js";
+import { batchEdges, type SimulationSpec, sampleSteps } from "../finite/spec.js";
+import { closeBatch, closeRun, emptyStatistics, record } from "../finite/statistics.js";
+import { firstRunOf, type RunTotals, seedOf } from "../finite/streams.js";
 import { CopyTheBest } from "./best.js";
 import { BirthDeath } from "./birth-death.js";
 import { type Frames, planFrames, writeFrame } from "./frames.js";
@@ -19,16 +19,18 @@ import type { NetworkContext, NetworkProcess, ProcessState } from "./process.js"
 import { earningOf, graphIn, type NetworkSpec, runsOf } from "./spec.js";
 import { type Placement, placementOf, startTypes } from "./start.js";
 
+/** The first part also has pictures of its first run. */
+export interface NetworkTotals extends RunTotals {
+  frames?: Frames;
+}
+
 /** What has been recorded so far, and how far the run under way has come in each list of steps. */
-interface Records {
+interface Records extends NetworkTotals {
   run: number;
   batch: number;
   sample: number;
   moment: number;
   frame: number;
-  stats: RunStatistics;
-  averageSums: AverageSums;
-  frames?: Frames;
 }
 
 export interface NetworkState {
@@ -46,12 +48,20 @@ function processOf({ rule, payoffs }: NetworkSpec, context: NetworkContext): Net
   return rule === "birth-death" ? new BirthDeath(context) : new LocalProcess(context, rule);
 }
 
+/** How many steps of each run are looked at for the population's averages. A look costs about a sweep, so a short run takes few. */
+export function momentsOnGraph({ rule }: NetworkSpec, runs: SimulationSpec): number {
+  const sweeps = (runs.steps - runs.burnIn) / (rule === "copy-the-best" ? 1 : runs.size);
+  return Math.min(momentsOf(runs), Math.ceil(sweeps / (runs.size > 1_000 ? 4 : 1)));
+}
+
 export class NetworkSimulation {
   readonly records: Records;
-  readonly runs: SimulationSpec;
-  /** How many steps of each run are looked at for the population's averages. */
-  readonly moments: number;
-  readonly placement: Placement;
+  private readonly runs: SimulationSpec;
+  /** The runs of this part are those from `first` up to `end`. */
+  private readonly first: number;
+  private readonly end: number;
+  private readonly moments: number;
+  private readonly placement: Placement;
   readonly population: NetworkPopulation;
   private readonly generator: Generator;
   private readonly process: NetworkProcess;
@@ -64,25 +74,26 @@ export class NetworkSimulation {
     private readonly job: EvolveJob,
     spec: NetworkSpec,
     private readonly options: EvolveOptions,
+    part: number,
     saved?: NetworkState,
   ) {
     const graph = graphIn(spec);
     const { samples, rough } = options;
     const runs = runsOf(spec, graph.nodes);
     this.runs = runs;
-    // A look costs about a sweep, so a short run on a large graph takes few.
-    const sweeps = (runs.steps - runs.burnIn) / (spec.rule === "copy-the-best" ? 1 : graph.nodes);
-    this.moments = Math.min(momentsOf(runs), Math.ceil(sweeps / (graph.nodes > 1_000 ? 4 : 1)));
+    this.first = firstRunOf(runs, part);
+    this.end = firstRunOf(runs, part + 1);
+    this.moments = momentsOnGraph(spec, runs);
     this.edges = batchEdges(runs);
     this.sampleSteps = sampleSteps(runs.steps, samples);
     this.placement = placementOf(spec, graph, table.types);
     const population = new NetworkPopulation(graph, table, earningOf(spec));
-    const generator = new Generator(saved?.generator ?? Generator.seed(stream(job.seed, spec.dynamics)));
+    const generator = new Generator(saved?.generator ?? seedOf(job.seed, spec.dynamics, part));
     this.population = population;
     this.generator = generator;
     this.process = processOf(spec, { population, generator, mutation: table.types > 1 ? spec.mutation : 0 });
     const pictures =
-      samples && !rough
+      samples && !rough && part === 0
         ? planFrames(graph, table.types, (most) => sampleSteps(runs.steps, Math.min(most, samples)))
         : undefined;
     this.shown = pictures?.shown ?? [];
@@ -93,20 +104,20 @@ export class NetworkSimulation {
       this.process.begin(saved.process);
       return;
     }
-    population.memory.streams.set(Generator.seed(stream(job.seed, "updates")));
+    population.memory.streams.set(seedOf(job.seed, "updates", part));
     const stats = emptyStatistics(table.types, this.sampleSteps.length);
-    const place = { run: 0, batch: 0, sample: 0, moment: 0, frame: 0 };
+    const place = { run: this.first, batch: 0, sample: 0, moment: 0, frame: 0 };
     this.records = { ...place, stats, averageSums: emptySums(), frames: pictures?.frames };
     this.begin();
   }
 
   get finished(): boolean {
-    return this.records.run === totalRuns(this.runs);
+    return this.records.run === this.end;
   }
 
   /** From 0 to 1. */
   get done(): number {
-    return (this.records.run + this.process.step / (this.runs.steps + 1)) / totalRuns(this.runs);
+    return (this.records.run - this.first + this.process.step / (this.runs.steps + 1)) / (this.end - this.first);
   }
 
   save(): NetworkState {

@@ -9,7 +9,15 @@ import { InputError } from "../../support/errors.js";
 import { requireWithin } from "../../support/limits.js";
 import type { Payoffs, PayoffTable } from "../../table/table.js";
 import { MUTATION_HELP, populationKeys, populationTable, requireSelectionFits } from "../finite/keys.js";
-import { checkSimulation, MOST_RUNS, MOST_STEPS, type SimulationSpec } from "../finite/spec.js";
+import {
+  checkSimulation,
+  MOST_RUNS,
+  MOST_STEPS,
+  type SimulationSpec,
+  STREAMS_HELP,
+  streamsKey,
+  totalRuns,
+} from "../finite/spec.js";
 import { startKey } from "../start.js";
 import type { Earning } from "./population.js";
 
@@ -18,6 +26,9 @@ export const GRAPH_KEY = ["evolve", "graph"];
 const MOST_TYPES = 256;
 /** The kernel has room to sort this many co-players. */
 const MOST_PLAYERS = 2_048;
+
+/** By default a stream has about this many updates, which are worth a thread. */
+const STREAMS = { updates: 1e7, most: 64 };
 
 export const payoffsKey = z
   .enum(["averaged", "accumulated"])
@@ -53,6 +64,7 @@ export const networkSchema = z.strictObject({
   burnIn: whole(0, MOST_STEPS).optional().describe("How many of the first steps the averages leave out."),
   burnInSweeps: numeric(z.number().min(0)).optional().describe("The same in sweeps, in place of `burnIn`."),
   runs: whole(1, MOST_RUNS).default(10).describe("Independent runs from each start."),
+  streams: streamsKey.describe(`${STREAMS_HELP} By default, one for every ten million updates, up to 64.`),
   start: startKey,
   place: z
     .record(z.string(), placement)
@@ -92,7 +104,10 @@ export function runsOf(spec: NetworkSpec, size: number): SimulationSpec {
   const usual = sweep === 1 ? 100 : Math.max(100_000, 100 * sweep);
   const steps = spec.steps ?? (sweeps === undefined ? usual : Math.max(1, Math.round(sweeps * sweep)));
   const burnIn = spec.burnIn ?? Math.round(burnInSweeps * sweep);
-  return { dynamics, size, selection, mutation, runs, start, steps, burnIn };
+  const simulation = { dynamics, size, selection, mutation, runs, start, steps, burnIn };
+  const updates = (totalRuns(simulation) * steps * size) / sweep;
+  const usualStreams = Math.min(STREAMS.most, Math.ceil(updates / STREAMS.updates));
+  return { ...simulation, streams: spec.streams ?? usualStreams };
 }
 
 /** A mutant cannot reach another component, so it cannot take over. */

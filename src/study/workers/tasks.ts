@@ -2,7 +2,7 @@
 
 import { LRUCache } from "lru-cache";
 import type { Evolved, JobProgress } from "../../dynamics/dynamic.js";
-import { advance, combineParts, runPart } from "../../dynamics/evolve.js";
+import { advance, advancePart, combineParts, runPart } from "../../dynamics/evolve.js";
 import type { Evidence } from "../../estimation/evidence.js";
 import { pointConfigsOf } from "../../scenario/point.js";
 import type { StoredPoint } from "../../snapshot/format.js";
@@ -43,9 +43,10 @@ interface PointTask {
   tournament?: TournamentResult;
 }
 
-/** A stretch of one long evolution. */
+/** A stretch of one long evolution, or of one of its parts. */
 export interface SliceTask extends PointTask {
   kind: "slice";
+  part?: number;
   state: unknown;
   budget: number;
 }
@@ -71,7 +72,7 @@ export type Task = HistoriesTask | ChunkTask | SliceTask | PartsTask | SurveyTas
 
 interface Results {
   chunk: Pick<ChunkLabel, "notes" | "caveats"> & { bytes: Uint8Array };
-  slice: JobProgress;
+  slice: JobProgress<unknown, unknown>;
   parts: unknown[];
   survey: Survey;
   histories: HistorySurvey;
@@ -174,7 +175,10 @@ export function runTask(task: Task): Results[Task["kind"]] {
     if (task.kind === "survey") return runSurvey(task);
     if (task.kind === "histories") return runHistories(task);
     const evolution = evolutionOf(input(task.sweep, task.index, task.tournament), task.sweep.samples);
-    if (task.kind === "slice") return advance(...evolution, task.state, task.budget);
+    if (task.kind === "slice") {
+      const { part, state, budget } = task;
+      return part === undefined ? advance(...evolution, state, budget) : advancePart(...evolution, part, state, budget);
+    }
     return Array.from({ length: task.count }, (_, i) => runPart(...evolution, task.from + i));
   });
 }

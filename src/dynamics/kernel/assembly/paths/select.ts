@@ -35,11 +35,16 @@ export function nthLowest(values: usize, count: usize, place: usize): f64 {
   return load<f64>(at);
 }
 
+// @inline
+export function isNumber(value: f64): bool {
+  return value <= Infinity;
+}
+
 /** The same on a copy in `work`, where NaN ranks last. */
 export function quantile(values: usize, count: usize, place: usize, work: usize): f64 {
   for (let at: usize = 0; at < 8 * count; at += 8) {
     const value = load<f64>(values + at);
-    store<f64>(work + at, value <= Infinity ? value : Infinity);
+    store<f64>(work + at, isNumber(value) ? value : Infinity);
   }
   return nthLowest(work, count, place);
 }

@@ -1,7 +1,7 @@
 // The values that are `rank` from each end of a column of draws. Any `rank` draws bound such a value, and only those
 // beyond the bound need a closer look. `hints` lists `rank` places for the low end, and then as many for the high one.
 // The draws that were extreme a moment before make close bounds. NaN is no value, and is left out.
-import { nthLowest } from "./select";
+import { isNumber, nthLowest } from "./select";
 
 export function resetHints(hints: usize, rank: usize): void {
   for (let place: usize = 0; place < 2 * rank; place++) store<usize>(hints + 4 * place, place);
@@ -92,7 +92,7 @@ export function keepTails(values: usize, count: usize, rank: usize, low: f64, hi
       const value = load<f64>(at);
       store<f64>(at, NaN);
       store<f64>(to, value);
-      to += usize(value <= Infinity) << 3;
+      to += usize(isNumber(value)) << 3;
     }
     if (to <= values + 16 * rank) return;
   }
