@@ -39,8 +39,10 @@ const recordsIn = ({ matches, asked = 0 }: TournamentInfo): number => matches + 
 
 const LEVEL = 4;
 
-/** Base64 cannot close a script element, whatever the text was. */
-/** On another thread, in one piece, since this one may be too busy to take the output bit by bit. */
+/**
+ * Base64 cannot close a script element, whatever the text was. It is compressed on another thread, in one piece, since this
+ * one may be too busy to take the output bit by bit.
+ */
 async function packed(json: string): Promise<string> {
   const chunkSize = 1_024 + (json.length >> 1);
   return (await promisify(gzip)(json, { level: LEVEL, chunkSize })).toString("base64");
