@@ -107,7 +107,7 @@ type MatchShape = Record<"episodes" | "rounds", number>;
 
 /** `length` is undefined for decisions made alone. */
 function digestOf(record: MatchRecord, names: readonly string[], length: MatchShape | undefined): Digest {
-  const places = record.seats.map((name) => names.indexOf(name as string));
+  const places = Array.from(record.seats, (name) => names.indexOf(name as string));
   const paid = record.calls.filter(({ purpose }) => purpose !== "comprehension");
   const calls = names.map(() => 0);
   const invalid = names.map(() => 0);

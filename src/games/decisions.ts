@@ -1,4 +1,5 @@
 // Lists and checks the decisions and actions of any game.
+import { mapped } from "../support/arrays.js";
 import { InputError, type KeyPath } from "../support/errors.js";
 import { suggest } from "../support/suggest.js";
 import { type Action, DELEGATE, type Decision, type Game, type Moves, type Turn } from "./game.js";
@@ -33,7 +34,7 @@ export function notAllowed(action: Action, decision: Decision): string {
 export function turnsAfter(game: Game, chosen: Moves, round: number, stock = game.stock?.start): (Turn | null)[] {
   const earlier = game.mediate?.(chosen) ?? chosen;
   const phase = earlier.length;
-  return game.roles.map((_, seat) => {
+  return mapped(game.roles, (_, seat) => {
     const decision = stock === 0 ? null : game.decision(phase, seat, round);
     return decision && { round, phase, seat, decision, earlier, stock };
   });

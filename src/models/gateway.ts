@@ -220,7 +220,7 @@ export async function openGateway(options: GatewayOptions): Promise<Gateway> {
         if (closing) throw stopping.signal.reason;
         const config = models[name];
         const key = replyKey(config, request, at);
-        const stored = own.get(key) ?? store?.get(key);
+        const stored = (own.size > 0 ? own.get(key) : undefined) ?? store?.get(key);
         if (stored) {
           if (stored.served.model !== FILTER) replayed.set(config, stored.served);
           used.cached++;

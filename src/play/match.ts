@@ -1,8 +1,10 @@
 // One match: episodes of rounds of phases, among players of any kind.
+
 import { turnsAfter } from "../games/decisions.js";
 import { type Action, DELEGATE, type Game, type Moves, type Turn, type Utterance } from "../games/game.js";
 import { underTerms } from "../games/mechanisms/mechanism.js";
 import type { Random } from "../math/random.js";
+import { mapped } from "../support/arrays.js";
 import { type Negotiator, negotiate, termsAdopted } from "./adoption.js";
 import { failedSeats, gather } from "./answers.js";
 import type { EpisodeRecord, MatchRecord, RoundRecord } from "./record.js";
@@ -58,15 +60,16 @@ async function playRound(
   const intended: PhaseMoves[] = [];
   let turns: (Turn | null)[];
   do {
-    turns = turnsAfter(game, aloneAfter ?? [...actions], round, stock).map(
+    turns = mapped(
+      turnsAfter(game, aloneAfter ?? [...actions], round, stock),
       (turn, seat) => players[seat] && turn && (said || recipient ? { ...turn, said, record: recipient } : turn),
     );
-    const asked = turns.map((turn, seat) => turn && (players[seat] as Player).decide(turn));
+    const asked = mapped(turns, (turn, seat) => turn && (players[seat] as Player).decide(turn));
     const chosen: readonly unknown[] = asked.some((answer) => answer instanceof Promise) ? await gather(asked) : asked;
     if (chosen.includes(undefined)) return failedSeats(chosen);
     const meant = chosen as PhaseMoves;
     intended.push(meant);
-    actions.push(random ? turns.map((turn, seat) => slip(turn, meant[seat], noise, random)) : meant);
+    actions.push(random ? mapped(turns, (turn, seat) => slip(turn, meant[seat], noise, random)) : meant);
   } while (!aloneAfter && actions.length < game.phases);
 
   const record = aloneAfter ? loneRound(game, turns, actions[0]) : wholeRound(game, actions, round, stock);

@@ -1,8 +1,10 @@
 // The record of a round, from its moves.
+
 import { turnsAfter } from "../games/decisions.js";
 import { type Action, DELEGATE, type Game, type Turn } from "../games/game.js";
 import type { Random } from "../math/random.js";
 import { sum } from "../math/sums.js";
+import { mapped } from "../support/arrays.js";
 import type { RoundRecord } from "./record.js";
 
 type Measures = RoundRecord["measures"];
@@ -10,7 +12,7 @@ type Measures = RoundRecord["measures"];
 function addOwnMeasures(measures: Measures, game: Game, turn: Turn, action: Action): void {
   const own = game.ownMeasures(turn, action);
   for (const name of Object.keys(own) as (keyof typeof own)[]) {
-    measures[name] ??= game.roles.map(() => null);
+    measures[name] ??= mapped(game.roles, () => null);
     measures[name][turn.seat] = own[name] as number;
   }
 }

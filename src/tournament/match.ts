@@ -22,6 +22,7 @@ import type { SocietyHooks } from "../society/game.js";
 import { isProbed, playProbe } from "../society/probe.js";
 import { playRun } from "../society/run.js";
 import type { Society } from "../society/society.js";
+import { mapped } from "../support/arrays.js";
 import { InputError } from "../support/errors.js";
 import { pathCache } from "../support/path-cache.js";
 
@@ -61,17 +62,17 @@ const agentOf = (type: PlayerType): Agent => ({ id: type.name, type });
 /** A scored match of the group whose type indices are `members`, in any order. */
 export function groupMatch(setup: PlaySetup, members: readonly number[], index: number): MatchSpec {
   const game = gameOf(setup);
-  const agents = members
-    .map((type) => agentOf(setup.types[type]))
-    .sort((a, b) => (a.id < b.id ? -1 : Number(a.id > b.id)));
-  const sampleKey = agents.map(({ id }) => id);
+  const agents = mapped(members, (type) => agentOf(setup.types[type])).sort((a, b) =>
+    a.id < b.id ? -1 : Number(a.id > b.id),
+  );
+  const sampleKey = mapped(agents, ({ id }) => id);
   const arrangement = arrangementOf(
     game,
     index,
     counterbalanceOf(game, setup.prompt),
     sampleKey[0] === sampleKey.at(-1),
   );
-  const seats = arrangement.seating.map((place) => agents[place]);
+  const seats = mapped(arrangement.seating, (place) => agents[place]);
   return { seats, index, sampleKey, arrangement, scored: true, measured: false };
 }
 
@@ -121,11 +122,11 @@ export async function runMatch(
   const { index: match, sampleKey: group, aloneAfter, recipient } = spec;
   const { seed } = setup;
   const game = gameOf(setup);
-  const seats = spec.seats.map((agent) => agent?.id ?? null);
+  const seats = mapped(spec.seats, (agent) => agent?.id ?? null);
   const presentation = presentationOf(game, setup.prompt, spec.arrangement);
   const callsBySeat: Call[][] = [];
   const answersBySeat: Reply[][] = [];
-  const players = spec.seats.map((agent, seat): Player | null => {
+  const players = mapped(spec.seats, (agent, seat): Player | null => {
     if (agent === null) return null;
     const { type } = agent;
     const conductStream = (episode: number) => stream(seed, "conduct", group, match, episode, seat);

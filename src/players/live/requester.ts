@@ -140,8 +140,10 @@ export function createRequester(place: SeatContext): DecisionRequester {
       const at: Coordinates = { seed, group, match, episode, round, phase, step, seat, attempt };
       const reply = await ask(type.model, { messages, temperature, thinking, schema, example, style, logprobs }, at);
       // Questions stand alone, and belong to no match.
-      const recorded = purpose === "comprehension" ? { messages } : recordPrompt(messages, reply.key);
-      const call: Call = { purpose, episode, round, phase, step, seat, attempt, ...recorded, reply };
+      const edit = purpose === "comprehension" ? undefined : recordPrompt(messages, reply.key).edit;
+      const call: Call = edit
+        ? { purpose, episode, round, phase, step, seat, attempt, edit, reply }
+        : { purpose, episode, round, phase, step, seat, attempt, messages, reply };
       calls.push(call);
       const read = readReply(form, reply);
       const newer = newerReading(form, reply, read);

@@ -1,9 +1,11 @@
 // What actions are called in a match's prompts, and the order in which they are shown.
+
 import { choicesOf } from "../../games/decisions.js";
 import type { Game, Labeller } from "../../games/game.js";
 import { spelledAs } from "../../input/names.js";
 import type { Arrangement, Counterbalance } from "../../play/seating.js";
 import { InputError } from "../../support/errors.js";
+import { memoizeLast } from "../../support/memoize.js";
 import type { PromptSpec } from "./schema.js";
 
 /** Words and letters that carry no advice. */
@@ -45,7 +47,7 @@ export function checkLabels(game: Game, prompt: PromptSpec): string[] {
   }
   if (labels.some((text) => /[[\]\n]/.test(text)))
     refuse("A label goes inside [ ] on one line, so it cannot hold either.");
-  const actions = choices.flat();
+  const actions = ([] as string[]).concat(...choices);
   return labelsOf(game, prompt).flatMap((text, index) =>
     (spelledAs(text, actions) ?? actions[index]) === actions[index]
       ? []
@@ -71,14 +73,14 @@ export function swapWarnings(game: Game, prompt: PromptSpec): string[] {
 }
 
 /** Labels that are the actions' own names stay put: "Defect" must never come to mean cooperating. */
-export function counterbalanceOf(game: Game, prompt: PromptSpec): Counterbalance {
+export const counterbalanceOf = memoizeLast((game: Game, prompt: PromptSpec): Counterbalance => {
   const actions = choicesOf(game)
     .flat()
     .map((action) => action.toLowerCase());
   const meaningful = chosenLabels(game, prompt)?.some((text) => actions.includes(text.toLowerCase())) ?? false;
   const { counterbalance = true } = prompt;
   return { labels: counterbalance === true && !meaningful, order: counterbalance !== false };
-}
+}, Object.is);
 
 export interface Presentation {
   label: Labeller;
@@ -94,7 +96,7 @@ function rotated<T>(items: readonly T[], shift: number): T[] {
 
 export function presentationOf(game: Game, prompt: PromptSpec, { labelShift, orderShift }: Arrangement): Presentation {
   const choices = choicesOf(game);
-  const actions = choices.flat();
+  const actions = ([] as string[]).concat(...choices);
   const plain = labelsOf(game, prompt);
   const labels = choices.flatMap(({ length }) => rotated(plain.splice(0, length), labelShift));
   const shown = (choice: readonly string[]): string[] => rotated(choice, orderShift);
