@@ -5,7 +5,7 @@ import { zeros } from "../support/arrays.js";
 import { memoizeLast } from "../support/memoize.js";
 import { compositionCount, compositionRank, compositions } from "../table/compositions.js";
 import type { PayoffTable } from "../table/table.js";
-import { PathKernel } from "./kernel/paths.js";
+import { scratchKernel } from "./kernel/paths.js";
 
 /** Smaller shares and smaller moves than this are ignored. No figure shows them. */
 const UNSEEN = 1e-5;
@@ -85,14 +85,12 @@ function groupPath(shape: PayoffTable, tables: readonly Float64Array[], rows: Fl
   }
 }
 
-let kernel: PathKernel | undefined;
-
 /** Two tables at a time. The last of an odd number is summed twice. */
 function pairPath(types: number, tables: readonly Float64Array[], rows: Float64Array, path: number[]): void {
   const count = (rows.length / types) | 0;
   const padded = (count + 3) & ~3;
-  kernel ??= new PathKernel();
-  const first = kernel.cleared().allocate(padded * types);
+  const kernel = scratchKernel();
+  const first = kernel.allocate(padded * types);
   const one = kernel.allocate(types * types);
   const other = kernel.allocate(types * types);
   const out = kernel.allocate(2 * padded);

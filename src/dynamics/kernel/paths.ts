@@ -1,14 +1,11 @@
 // The loops of assembly/paths/, with memory to work in.
 import { compiledKernel, reserve } from "./load.js";
 
-type Loops = Record<
-  "pairMeans" | "transpose" | "addColumns" | "resetHints" | "findEnds" | "keepTails",
-  PathLoop<void>
-> & {
-  quantile: PathLoop<number>;
-  memory: WebAssembly.Memory;
-};
 type PathLoop<Result> = (...addressesAndCounts: number[]) => Result;
+type Loops = { memory: WebAssembly.Memory; quantile: PathLoop<number> } & Record<
+  "pairMeans" | "transpose" | "addColumns" | "raisePeaks" | "resetHints" | "findEnds" | "keepTails",
+  PathLoop<void>
+>;
 
 let compiled: WebAssembly.Module | undefined;
 
@@ -37,4 +34,12 @@ export class PathKernel {
     this.used = 0;
     return this;
   }
+}
+
+let scratch: PathKernel | undefined;
+
+/** For work that is done by the time that the next caller asks for it. */
+export function scratchKernel(): PathKernel {
+  scratch ??= new PathKernel();
+  return scratch.cleared();
 }

@@ -1,6 +1,7 @@
 // Detects cycles by integrating an unsettled orbit further. Length is counted in the integrator's steps, not in time:
 // they are as many in a slow lap as in a fast one, even where each lap takes far longer than the last.
-import { indices } from "../../math/subsets.js";
+import { mapped, pooledCopy } from "../../support/arrays.js";
+import { scratchKernel } from "../kernel/paths.js";
 import { classifyEndState, rareShare } from "./end-state.js";
 import { sharesOf } from "./field.js";
 import { followAll } from "./follow.js";
@@ -55,16 +56,17 @@ function rangeOf(rows: Float64Array, types: number, type: number): { high: numbe
 function commonTypes(shape: Shape, parts: Rows): number[] {
   const { types } = shape;
   const rare = Math.log(rareShare(shape));
-  const unseen = indices(types);
-  const common: number[] = [];
+  const kernel = scratchKernel();
+  const peaks = kernel.allocate(types);
+  kernel.doubles.fill(-Infinity, peaks, peaks + types);
   for (const rows of parts) {
-    for (let first = 0; first < rows.length; first += types) {
-      for (let at = 0; at < unseen.length; at++) {
-        if (rows[first + unseen[at]] >= rare) common.push(...unseen.splice(at--, 1));
-      }
-    }
+    const first = kernel.allocate(rows.length + 1);
+    kernel.doubles.set(rows, first);
+    kernel.loops.raisePeaks(8 * first, rows.length / types, types, 8 * peaks);
   }
-  return common.sort((a, b) => a - b);
+  const common: number[] = [];
+  for (let type = 0; type < types; type++) if (kernel.doubles[peaks + type] >= rare) common.push(type);
+  return common;
 }
 
 /** The types that rise and fall in these rows, if they go on doing so. */
@@ -98,6 +100,14 @@ function comebacksOf(shape: Shape, parts: Rows, type: number): number {
   return comebacks;
 }
 
+function rowFromEnd(parts: Rows, types: number, back: number): Float64Array | undefined {
+  for (let part = parts.length - 1, left = back * types; part >= 0; left -= parts[part--].length) {
+    const first = parts[part].length - left;
+    if (first >= 0) return parts[part].subarray(first, first + types);
+  }
+  return undefined;
+}
+
 /**
  * A cycle along the boundary can slow down so sharply that the looks hold only a lap or two. It shows as several types
  * that have come and gone, and a vanishingly rare one that is even now on its way back. Unless a lap
@@ -106,9 +116,9 @@ function comebacksOf(shape: Shape, parts: Rows, type: number): number {
 function returningTypes(shape: Shape, parts: Rows, mustRepeat: boolean): number[] | undefined {
   const { types } = shape;
   const rare = Math.log(rareShare(shape));
-  const ending = parts.flatMap((rows) => Array.from(rows.subarray(-2 * types)));
-  if (ending.length < 2 * types) return undefined;
-  const [before, last] = [ending.slice(-2 * types), ending.slice(-types)];
+  const last = rowFromEnd(parts, types, 1);
+  const before = rowFromEnd(parts, types, 2);
+  if (!last || !before) return undefined;
   const least = mustRepeat ? 0 : 1;
   if (!last.some((log, type) => log < VANISHED * rare && log > before[type] + least)) return undefined;
   const members = commonTypes(shape, parts).filter((type) => turnsOf(parts, types, type, 1) > 0);
@@ -120,14 +130,13 @@ function returningTypes(shape: Shape, parts: Rows, mustRepeat: boolean): number[
 /** For each orbit, given at its end with the time that it ran, the types that cycle from there on, if any do. */
 export function findCycles(ends: readonly Orbit[]): (number[] | undefined)[] {
   const cycles = new Array<number[] | undefined>(ends.length).fill(undefined);
-  let open = ends
-    .map(({ system, logs }, index) => ({
-      system,
-      logs,
-      time: HORIZON / paceOf(system),
-      index,
-      seen: [] as Float64Array[],
-    }))
+  let open = mapped(ends, ({ system, logs }, index) => ({
+    system,
+    logs,
+    time: HORIZON / paceOf(system),
+    index,
+    seen: [] as Float64Array[],
+  }))
     // On a line, a flow cannot turn back.
     .filter(({ system: { shape, discrete } }) => discrete || shape.types - shape.populations.length > 1);
   for (const maxSteps of LOOKS) {
@@ -138,13 +147,13 @@ export function findCycles(ends: readonly Orbit[]): (number[] | undefined)[] {
       if (classifyEndState(system, logs, sharesOf(shape, logs), ends[index].time).outcome !== "unsettled") return;
       if (maxSteps >= SHORTEST_FOR_CYCLE && rows.length > shape.types) cycles[index] = cyclingTypes(shape, rows);
       if (cycles[index]) return;
-      const history = (): Rows => [Float64Array.from(ends[index].logs), ...seen, rows];
+      const history = (): Rows => [pooledCopy(ends[index].logs), ...seen, rows];
       if (elapsed === 0 && !system.discrete) cycles[index] = returningTypes(shape, history(), false);
       // Steps stay short beside a mix on the boundary, so a cycle that lingers there uses them up before the horizon.
       else if (maxSteps === LOOKS.at(-1)) cycles[index] = returningTypes(shape, history(), true);
       else {
         open[at].logs = logs;
-        seen.push(rows.slice());
+        seen.push(pooledCopy(rows));
         goesOn[at] = true;
       }
     });

@@ -18,3 +18,13 @@ export function addColumns(one: usize, other: usize, count: usize, sums: usize):
   for (let at: usize = 0; at < 8 * count; at += 16)
     v128.store(sums + at, f64x2.add(v128.load(one + at), v128.load(other + at)));
 }
+
+/** Raises each of `width` peaks to the greatest value in its column of `count` rows. An odd width takes one more along. */
+export function raisePeaks(rows: usize, count: usize, width: usize, peaks: usize): void {
+  for (let column: usize = 0; column < 8 * width; column += 16) {
+    let peak = v128.load(peaks + column);
+    for (let at = rows + column, end = at + 8 * count * width; at < end; at += 8 * width)
+      peak = f64x2.pmax(peak, v128.load(at));
+    v128.store(peaks + column, peak);
+  }
+}
