@@ -10,8 +10,8 @@ export interface MonomialLists {
   factorCount: number;
   runCount: number;
   /**
-   * For each run of products its left factor, first right factor, first product and length. Then, for each type, how many
-   * monomials hold no earlier one.
+   * For each run of products its left factor, first right factor, first product, length and earliest type. Then, for each
+   * type, how many monomials hold no earlier one.
    */
   numbers: Uint32Array;
 }
@@ -35,7 +35,13 @@ function listMonomials(types: number, degree: number): MonomialLists {
     for (const counts of compositions(types, leftSize)) {
       // A right factor holds no type before the left's last, which keeps the products in the order of compositions.
       const rights = compositionCount(types - counts.findLastIndex((count) => count > 0), rightSize);
-      runs.push(left, rightEnd - rights, product, rights);
+      runs.push(
+        left,
+        rightEnd - rights,
+        product,
+        rights,
+        counts.findIndex((count) => count > 0),
+      );
       product += rights;
       left++;
     }
@@ -45,7 +51,7 @@ function listMonomials(types: number, degree: number): MonomialLists {
   }
   firstOf(degree);
   const tails = indices(types).map((type) => compositionCount(types - type, degree));
-  return { factorCount, runCount: runs.length / 4, numbers: Uint32Array.from(runs.concat(tails)) };
+  return { factorCount, runCount: runs.length / 5, numbers: Uint32Array.from(runs.concat(tails)) };
 }
 
 export function monomialListsOf({ types, degree }: Shape): MonomialLists {

@@ -78,17 +78,25 @@ function longOrbits(tableOf, tables, mutation = 0) {
   });
 }
 
-test("types too rare to be felt are skipped with no trace, and come back on time", () => {
-  const orbits = longOrbits((seed) => randomTable(12, 2, seed), 4);
-  const plan = { ...PLAN, legs: 1 };
-  const paths = pathsOf(orbits, plan);
-  expect(paths).toEqual(orbits.map((orbit) => pathsOf([orbit], plan)[0]));
-  expect(paths.some(({ logs }, at) => logs.some((log, type) => log > -5 && orbits[at].logs[type] < -104))).toBe(true);
-  paths.forEach(({ logs }, at) => {
-    const plain = followPlain(orbits[at], plan).logs;
-    for (const [type, log] of logs.entries()) expect(log).toBeCloseTo(plain[type], 4);
-  });
-});
+test.each([
+  [12, 2, 4],
+  [8, 3, 4],
+  [7, 4, 4],
+  [7, 6, 4],
+])(
+  "types too rare to be felt are skipped with no trace, and come back on time: %i in groups of %i",
+  (types, size, tables) => {
+    const orbits = longOrbits((seed) => randomTable(types, size, seed), tables);
+    const plan = { ...PLAN, legs: 1 };
+    const paths = pathsOf(orbits, plan);
+    expect(paths).toEqual(orbits.map((orbit) => pathsOf([orbit], plan)[0]));
+    expect(paths.some(({ logs }, at) => logs.some((log, type) => log > -5 && orbits[at].logs[type] < -104))).toBe(true);
+    paths.forEach(({ logs }, at) => {
+      const plain = followPlain(orbits[at], plan).logs;
+      for (const [type, log] of logs.entries()) expect(log).toBeCloseTo(plain[type], 4);
+    });
+  },
+);
 
 const natives = nativeBackends();
 const BACKENDS = [wasmBackend(), ...natives].map((backend) => [backend.name, backend]);

@@ -1,6 +1,9 @@
 // Orders the types for one step. A type too rare to be felt in a lane has a share of exactly 0 in that lane's series, so
-// one that no lane feels can be left out of them with no change to any lane's bits. Those go last in their population.
+// one that no lane feels can be left out of them with no change to any lane's bits. In pairs, those go last in their
+// population. groups.ts has its own way.
+import { arrangeGroups } from "./groups";
 import {
+  degree,
   felt,
   feltToOf,
   fromOf,
@@ -30,9 +33,9 @@ export function markFelt(floor: v128): bool {
   let changed = false;
   for (let type: usize = 0; type < types; type++) {
     const mask = f64x2.gt(get(logs, type), least);
-    const hasSeries: usize = !skips || v128.any_true(mask) ? 1 : 0;
-    if (hasSeries !== load<usize>(listed + 4 * type)) changed = true;
-    store<usize>(listed + 4 * type, hasSeries);
+    const isFelt: usize = mutation > 0 || v128.any_true(mask) ? 1 : 0;
+    if (isFelt !== load<usize>(listed + 4 * type)) changed = true;
+    store<usize>(listed + 4 * type, isFelt);
     set(felt, type, mask);
   }
   return changed;
@@ -44,8 +47,12 @@ export function arrange(sharedWeights: usize): void {
     let front = fromOf(side);
     let back = toOf(side);
     for (let type = front; type < toOf(side); type++)
-      store<usize>(order + 4 * (load<usize>(listed + 4 * type) === 1 ? front++ : --back), type);
+      store<usize>(order + 4 * (!skips || load<usize>(listed + 4 * type) === 1 ? front++ : --back), type);
     setFeltTo(side, front);
+  }
+  if (degree > 1) {
+    arrangeGroups(sharedWeights);
+    return;
   }
   for (let side: usize = 0; side < populations; side++) {
     const from = fromOf(side);

@@ -39,13 +39,14 @@ export let shares: usize = 0;
 export let rates: usize = 0;
 export let inflows: usize = 0;
 /** See groups.ts. */
+export let feltShares: usize = 0;
 export let factors: usize = 0;
 export let monomials: usize = 0;
 export let pairTables: usize = 0;
 /** The lanes' tables as the host gave them, and the weights that the series use, column by column. */
 export let laneWeights: usize = 0;
 export let table: usize = 0;
-/** Lists of whole numbers: the type at each place, and whether each type has a series. */
+/** Lists of whole numbers: the type at each place, and whether any lane feels each type. */
 export let order: usize = 0;
 export let listed: usize = 0;
 
@@ -129,7 +130,8 @@ export function configure(
   shares = integrals + block;
   rates = shares + (ORDER + 1) * block;
   inflows = rates + (ORDER + 1) * block;
-  factors = inflows + (ORDER + 1) * block;
+  feltShares = inflows + (ORDER + 1) * block;
+  factors = feltShares + ORDER * types * inGroups;
   monomials = factors + ORDER * factorCount * inGroups;
   pairTables = monomials + (weightCount / types) * inGroups;
   laneWeights = pairTables + ORDER * types * types * inGroups;

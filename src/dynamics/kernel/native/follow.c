@@ -74,7 +74,8 @@ static void configure(State *s, Vector *scratch) {
   s->shares = s->integrals + types;
   s->rates = s->shares + (ORDER + 1) * types;
   s->inflows = s->rates + (ORDER + 1) * types;
-  s->factors = s->inflows + (ORDER + 1) * types;
+  s->feltShares = s->inflows + (ORDER + 1) * types;
+  s->factors = s->feltShares + ORDER * types * inGroups;
   s->monomials = s->factors + ORDER * s->call.factorCount * inGroups;
   s->pairTables = s->monomials + weightCount / types * inGroups;
   s->laneWeights = s->pairTables + ORDER * types * types * inGroups;

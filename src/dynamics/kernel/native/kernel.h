@@ -18,7 +18,7 @@ typedef struct {
 // The working memory that `follow` needs, which must start at a multiple of WIDEST_VECTOR.
 static inline size_t scratchBytes(const Call *call) {
   const size_t types = call->types, columns = call->weightCount / types;
-  const size_t groups = call->degree < 2 ? 0 : ORDER * (types * types + call->factorCount) + columns;
+  const size_t groups = call->degree < 2 ? 0 : ORDER * (types + types * types + call->factorCount) + columns;
   const size_t vectors = (3 * (ORDER + 1) + 6) * types + groups;
   const size_t tables = call->weightCount * (call->shared ? sizeof(double) : 2 * WIDEST_VECTOR);
   return vectors * WIDEST_VECTOR + tables + 2 * types * sizeof(size_t);

@@ -38,9 +38,9 @@ typedef struct Population {
 typedef struct {
   Vector unit, spread;
   Vector *logs, *trial, *sample, *felt, *gains, *integrals, *shares, *rates, *inflows;
-  Vector *factors, *monomials, *pairTables, *laneWeights;
+  Vector *feltShares, *factors, *monomials, *pairTables, *laneWeights;
   double *table;
-  size_t *order, *listed, populations;
+  size_t *order, *listed, populations, unfelt;
   Population population[2];
   int skips;
   Call call;
@@ -100,27 +100,54 @@ INLINE void convolve(size_t types, const Vector *a, const Vector *b, size_t k, s
   allRows(rows, a + k * types, 1, -(ptrdiff_t)types, (const double *)b, LANES, types * LANES, k + 1, out);
 }
 
-INLINE const Vector *monomialsAt(const State *s, const unsigned *runs, size_t k) {
-  const size_t types = s->call.types, width = s->call.factorCount;
-  const Vector *newShares = s->shares + k * types;
-  if (s->call.degree == 2) return newShares;
+enum { RUN = 5 };
+
+INLINE const unsigned *runsOf(const State *s) { return (const unsigned *)(s->call.heap + s->call.lists); }
+
+INLINE size_t tailOf(const State *s, size_t type) { return runsOf(s)[RUN * s->call.runCount + type]; }
+
+APART const Vector *monomialsAt(const State *s, size_t k, const Vector *newShares) {
+  const size_t types = s->call.types, width = s->call.factorCount, unfelt = s->unfelt;
+  if (s->call.degree == 2) return newShares + (types - unfelt);
   Vector *factors = s->factors, *newFactors = factors + k * width, *monomials = s->monomials;
-  for (size_t i = 0; i < types; i++) newFactors[i] = newShares[i];
-  for (const unsigned *run = runs, *end = run + 4 * s->call.runCount; run < end; run += 4) {
+  for (size_t i = unfelt; i < types; i++) newFactors[i] = newShares[i - unfelt];
+  for (const unsigned *run = runsOf(s), *end = run + RUN * s->call.runCount; run < end; run += RUN) {
+    if (run[4] < unfelt) continue;
     Vector *out = run[2] < width ? newFactors + run[2] : monomials + (run[2] - width);
     allRows(run[3], newFactors + run[0], 0, -(ptrdiff_t)width, (double *)(factors + run[1]), LANES, width * LANES, k + 1, out);
   }
-  return monomials;
+  return monomials + tailOf(s, 0);
+}
+
+INLINE void arrangeGroups(State *s, const double *sharedWeights) {
+  const size_t types = s->call.types, weightCount = s->call.weightCount, width = weightCount / types;
+  for (size_t type = 0; type < types; type++) s->feltShares[type] = ALL(s->listed[type]);
+  s->unfelt = 0;
+  const Vector *end = monomialsAt(s, 0, s->feltShares);
+  for (size_t type = 0, column = 0, at = 0; type < types; type++) {
+    s->unfelt += !s->listed[type];
+    for (const Vector *monomial = end - tailOf(s, type); monomial < end; monomial++, column++) {
+      if (!s->listed[type] || (*monomial)[0] == 0) continue;
+      for (size_t weight = column; weight < weightCount; weight += width, at++) {
+        if (s->call.shared) s->table[at] = sharedWeights[weight];
+        else ((Vector *)s->table)[at] = s->laneWeights[weight];
+      }
+    }
+  }
 }
 
 APART void groupFitness(const State *s, size_t k, Vector *out) {
-  const size_t types = s->call.types;
-  const unsigned *runs = (const unsigned *)(s->call.heap + s->call.lists), *tails = runs + 4 * s->call.runCount;
-  const Vector *end = monomialsAt(s, runs, k) + tails[0];
-  Vector *pairTable = s->pairTables + (ORDER - 1 - k) * types * types;
-  for (size_t type = 0, first = 0; type < types; first += tails[type++] * types)
-    weigh(s, first, types, types, end - tails[type], tails[type], pairTable + type * types);
-  multiply(pairTable, types, types, s->shares, (k + 1) * types, out);
+  const size_t types = s->call.types, kinds = types - s->unfelt;
+  Vector *newShares = s->feltShares + k * kinds;
+  for (size_t type = 0, at = 0; type < types; type++) if (s->listed[type]) newShares[at++] = s->shares[k * types + type];
+  const Vector *end = monomialsAt(s, k, newShares);
+  Vector *pairTable = s->pairTables + (ORDER - 1 - k) * kinds * types;
+  for (size_t at = 0, first = 0; at < kinds; at++) {
+    const size_t count = tailOf(s, s->unfelt + at);
+    weigh(s, first, types, types, end - count, count, pairTable + at * types);
+    first += count * types;
+  }
+  multiply(pairTable, types, types, s->feltShares, (k + 1) * kinds, out);
 }
 
 INLINE void pairFitness(const State *s, const Population *p, const Vector *terms, size_t to, Vector *out) {

@@ -7,9 +7,9 @@ INLINE int markFelt(const State *s, Vector floor) {
   const Vector least = s->call.mutation > 0 ? ALL(-INFINITE) : floor;
   int changed = 0;
   for (size_t type = 0; type < s->call.types; type++) {
-    const size_t hasSeries = !s->skips || ANY_ABOVE(s->logs[type], least);
-    changed |= hasSeries != s->listed[type];
-    s->listed[type] = hasSeries;
+    const size_t isFelt = s->call.mutation > 0 || ANY_ABOVE(s->logs[type], least);
+    changed |= isFelt != s->listed[type];
+    s->listed[type] = isFelt;
     s->felt[type] = (Vector)(s->logs[type] > least);
   }
   return changed;
@@ -19,8 +19,12 @@ APART void arrange(State *s, const double *sharedWeights) {
   size_t *order = s->order;
   EACH_POPULATION(p) {
     size_t front = p->from, back = p->to;
-    for (size_t type = p->from; type < p->to; type++) order[s->listed[type] ? front++ : --back] = type;
+    for (size_t type = p->from; type < p->to; type++) order[!s->skips || s->listed[type] ? front++ : --back] = type;
     p->feltTo = front;
+  }
+  if (s->call.degree > 1) {
+    arrangeGroups(s, sharedWeights);
+    return;
   }
   EACH_POPULATION(p) {
     const size_t from = p->from, to = p->to, met = p->met->from, width = s->call.weightCount / s->populations / (to - from);
