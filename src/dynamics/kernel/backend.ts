@@ -9,8 +9,8 @@ export interface Backend {
   readonly name: string;
   /** Makes room for `doubles` numbers from `queue` on, for tables like this one: a single table, if `shared`. */
   prepare(system: System, shared: boolean, doubles: number): { heap: Float64Array; queue: number };
-  /** Follows the orbits in the heap from `queue` up to `end`, which lie `stride` doubles apart. */
-  follow(queue: number, end: number, stride: number, plan: StepPlan): void;
+  /** Follows the orbits in the heap from the one at `queue` on. */
+  follow(queue: number, plan: StepPlan): void;
 }
 
 interface WasmExports {
@@ -26,9 +26,9 @@ function layoutOf({ shape, mutation }: System, shared: boolean): number[] {
   return [types, populations[0].to, degree, weightCount, factorCount, runCount, mutation, Number(shared)];
 }
 
-function callOf(lists: number, queue: number, end: number, stride: number, plan: StepPlan): number[] {
+function callOf(lists: number, queue: number, plan: StepPlan): number[] {
   const { tolerance, legs, maxSteps, everyStep } = plan;
-  return [8 * lists, 8 * queue, 8 * end, 8 * stride, Math.log(tolerance), legs, maxSteps, Number(everyStep)];
+  return [8 * lists, 8 * queue, Math.log(tolerance), legs, maxSteps, Number(everyStep)];
 }
 
 /** Writes the lists of the system's monomials at `lists`, in a heap that `heapOf` makes long enough. The queue follows. */
@@ -39,7 +39,8 @@ function withLists(
   heapOf: (length: number) => Float64Array,
 ): ReturnType<Backend["prepare"]> {
   const { numbers } = monomialListsOf(system.shape);
-  const queue = lists + Math.ceil(numbers.length / 2);
+  // No orbit may lie at 0, which ends a queue.
+  const queue = lists + 1 + Math.floor(numbers.length / 2);
   const heap = heapOf(queue + doubles);
   new Uint32Array(heap.buffer, 8 * lists, numbers.length).set(numbers);
   return { heap, queue };
@@ -54,7 +55,7 @@ export function wasmBackend(): Backend {
       lists = kernel.configure(...layoutOf(system, shared)) / 8;
       return withLists(system, lists, doubles, (length) => reserve(kernel.memory, length));
     },
-    follow: (queue, end, stride, plan) => kernel.follow(...callOf(lists, queue, end, stride, plan)),
+    follow: (queue, plan) => kernel.follow(...callOf(lists, queue, plan)),
   };
 }
 
@@ -73,7 +74,7 @@ export function nativeBackends(): Backend[] {
         layout = layoutOf(system, shared);
         return withLists(system, 0, doubles, heapOf);
       },
-      follow: (queue, end, stride, plan) => follow(heap, ...layout, ...callOf(0, queue, end, stride, plan)),
+      follow: (queue, plan) => follow(heap, ...layout, ...callOf(0, queue, plan)),
     };
   });
 }

@@ -107,6 +107,23 @@ describe.each(BACKENDS)("in %s", (_, backend) => {
     const orbit = { system, logs: logsOf(system.shape, start), time };
     return { orbit, ...pathsOf([orbit], { ...PLAN, tolerance: 1e-8, legs: 1, ...plan }, backend)[0] };
   };
+  test.each([
+    [12, 2, 10_000],
+    [40, 2, 30],
+    [6, 4, 24],
+  ])(
+    "many starts of %i types in groups of %i are sorted on the way with no trace, up to step %i",
+    (types, size, maxSteps) => {
+      const system = systemOf(randomTable(types, size, 3));
+      const orbits = Array.from({ length: 90 }, (_, seed) => ({ ...orbitOf(system, seed), time: 10 * seed }));
+      const plan = { ...PLAN, tolerance: 1e-8, legs: 1, maxSteps };
+      const follow = vi.fn(backend.follow);
+      const paths = pathsOf(orbits, plan, { ...backend, follow });
+      expect(follow.mock.calls.length).toBeGreaterThan(1);
+      expect(paths).toEqual(orbits.map((orbit) => pathsOf([orbit], plan, backend)[0]));
+    },
+  );
+
   const constant = (...fitness) => fitness.map((each) => fitness.map(() => each));
 
   test.each([1e-3, 1e-17, 1e-30, 1e-250])("an invader at %d follows the logistic curve between steps", (share) => {

@@ -28,13 +28,15 @@ class LaneOrbit {
   weights: f64;
   /** The length of a leg. */
   time: f64;
-  /** What SPREAD and UNIT start as. */
+  /** Its SPREAD and UNIT. It keeps the unit when it leaves its lane, and so can go on as if it had not. */
   spread: f64;
   unit: f64;
-  /** The time since its start, and once it has left its lane, since the end of its last leg. */
+  /** The time since its start, or -1 once it has ended. */
   elapsed: f64;
   steps: f64;
   rows: f64;
+  /** The address of the one that follows it in the queue, or 0. */
+  next: f64;
 }
 
 /** The address of the orbit in each lane, or 0. */
@@ -122,17 +124,8 @@ function keepTrial(step: v128): void {
   v128.store(UNIT, v128.bitselect(step, retried, moved));
 }
 
-/** Follows the orbits from `queue` up to `end`, which lie `stride` bytes apart. The rest is as in a `StepPlan`. */
-export function follow(
-  lists: usize,
-  queue: usize,
-  end: usize,
-  stride: usize,
-  logTolerance: f64,
-  legs: f64,
-  maxSteps: f64,
-  everyStep: bool,
-): void {
+/** Follows the orbits from the one at `queue` on. The rest is as in a `StepPlan`. */
+export function follow(lists: usize, queue: usize, logTolerance: f64, legs: f64, maxSteps: f64, everyStep: bool): void {
   const sharedWeights = usize(changetype<LaneOrbit>(queue).weights);
   useLists(lists);
   memory.fill(listed, 0, 4 * types);
@@ -146,9 +139,9 @@ export function follow(
     let mayBoard = true;
     for (let lane: usize = 0; lane < LANES; lane++) if (legs > 1 && orbitIn(lane) !== 0) mayBoard = false;
     for (let lane: usize = 0; lane < LANES; lane++) {
-      if (orbitIn(lane) === 0 && mayBoard && next < end) {
+      if (orbitIn(lane) === 0 && mayBoard && next !== 0) {
         board(lane, next);
-        next += stride;
+        next = usize(changetype<LaneOrbit>(next).next);
         boarded = true;
       }
       const orbit = changetype<LaneOrbit>(orbitIn(lane));
@@ -167,7 +160,8 @@ export function follow(
       if (everyStep && step > 0) writeRow(logs, lane, ++orbit.rows);
       const ends = isLastStep(lane) || (!everyStep && orbit.rows === legs);
       if (++orbit.steps < maxSteps && !ends) continue;
-      orbit.elapsed = ends ? 0 : everyStep ? orbit.elapsed : orbit.elapsed - orbit.rows * orbit.time;
+      if (ends) orbit.elapsed = -1;
+      orbit.unit = load<f64>(UNIT + 8 * lane);
       writeRow(logs, lane, 0);
       store<usize>(FLYING + 4 * lane, 0);
     }

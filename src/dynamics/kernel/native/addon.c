@@ -8,7 +8,7 @@
 
 typedef void Follow(const Call *, void *);
 
-enum { NUMBERS = 16 };
+enum { NUMBERS = 14 };
 
 static napi_value fail(napi_env env, const char *message) {
   napi_throw_error(env, NULL, message);
@@ -28,8 +28,8 @@ static napi_value run(napi_env env, napi_callback_info info) {
   const Call call = {
       .heap = heap,
       .types = n[0], .split = n[1], .degree = n[2], .weightCount = n[3], .factorCount = n[4], .runCount = n[5],
-      .mutation = n[6], .shared = n[7], .lists = n[8] / 8, .queue = n[9] / 8, .end = n[10] / 8, .stride = n[11] / 8,
-      .logTolerance = n[12], .legs = n[13], .maxSteps = n[14], .everyStep = n[15],
+      .mutation = n[6], .shared = n[7], .lists = n[8] / 8, .queue = n[9] / 8,
+      .logTolerance = n[10], .legs = n[11], .maxSteps = n[12], .everyStep = n[13],
   };
   if (posix_memalign(&scratch, WIDEST_VECTOR, scratchBytes(&call)) != 0) return fail(env, "The kernel is out of memory.");
   ((Follow *)follow)(&call, scratch);

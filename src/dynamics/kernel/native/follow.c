@@ -3,7 +3,7 @@
 
 // Its log-shares follow, and then room for its rows.
 typedef struct {
-  double weights, time, spread, unit, elapsed, steps, rows;
+  double weights, time, spread, unit, elapsed, steps, rows, next;
   double logs[];
 } LaneOrbit;
 
@@ -97,9 +97,9 @@ void FOLLOW(const Call *call, void *scratch) {
     int boarded = 0, mayBoard = 1;
     if (call->legs > 1) for (int lane = 0; lane < LANES; lane++) mayBoard &= !flying[lane];
     for (int lane = 0; lane < LANES; lane++) {
-      if (!flying[lane] && mayBoard && next < call->end) {
+      if (!flying[lane] && mayBoard && next != 0) {
         board(s, lane, flying[lane] = (LaneOrbit *)(call->heap + next));
-        next += call->stride;
+        next = (size_t)flying[lane]->next / 8;
         boarded = 1;
       }
       if (!flying[lane]) continue;
@@ -117,7 +117,8 @@ void FOLLOW(const Call *call, void *scratch) {
       if (call->everyStep && step[lane] > 0) writeRow(s, s->logs, lane, orbit, ++orbit->rows);
       const int ends = step[lane] == left[lane] || (!call->everyStep && orbit->rows == call->legs);
       if (++orbit->steps < call->maxSteps && !ends) continue;
-      orbit->elapsed = ends ? 0 : call->everyStep ? orbit->elapsed : orbit->elapsed - orbit->rows * orbit->time;
+      if (ends) orbit->elapsed = -1;
+      orbit->unit = s->unit[lane];
       writeRow(s, s->logs, lane, orbit, 0);
       flying[lane] = 0;
     }

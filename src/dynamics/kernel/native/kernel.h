@@ -10,7 +10,7 @@ typedef struct {
   size_t types, split, degree, weightCount, factorCount, runCount;
   double mutation;
   int shared;
-  size_t lists, queue, end, stride;
+  size_t lists, queue;
   double logTolerance, legs, maxSteps;
   int everyStep;
 } Call;
