@@ -1,10 +1,13 @@
 // The automata of a population's types with no model, and posterior draws of those that were fitted to counts.
 import type { Game } from "../../games/game.js";
 import { createGame, type GameSpec } from "../../games/registry.js";
-import { stream } from "../../math/random.js";
+import { type Random, stream } from "../../math/random.js";
 import type { Automaton } from "../../players/automaton.js";
+import { talliesOf } from "../../players/profile-states.js";
 import { automatonOf } from "../../players/scripted/player.js";
+import { tallyChances } from "../../players/scripted/profile.js";
 import { isSampled, isUncertain, type PlayerType, type ProfileType, type ScriptedType } from "../../players/types.js";
+import { pooledCopy, pooledDoubles } from "../../support/arrays.js";
 import { memoizeLast } from "../../support/memoize.js";
 import { nameOrder } from "../../tournament/groups.js";
 
@@ -24,11 +27,13 @@ export interface TypeAutomata {
   /** Whether any of them is a profile, or a pool that is resampled. */
   readonly uncertain: boolean;
   sampler(seed: string): () => Machines;
+  /** The `memoryOneChances` of the same draws, at a fraction of the cost, if nothing else differs between them. */
+  chanceSampler?(seed: string): () => Float64Array;
 }
 
-/** Drawn machines are kept for the next point of a sweep, up to this many. */
-const KEPT_MACHINES = 50_000;
-const FEW_TYPES = 12;
+/** How many are kept for the next point of a sweep. A draw is small if `SMALL` of its kind fit. */
+const KEPT = { machines: 50_000, chances: 1_000_000 };
+const SMALL = 10_000;
 
 /** Beside counts this many times as large, the prior is lost in rounding. */
 const OUTWEIGHING = 2 ** 70;
@@ -49,8 +54,9 @@ export function automataIn(game: Game, types: readonly PlayerType[]): TypeAutoma
   const machines = types.map((type) => (isSampled(type) ? undefined : automatonOf(type, game))) as Machines;
   const profiles = order.filter((type) => isUncertain(types[type]));
 
-  function freshSampler(seed: string): () => Machines {
-    const streams = profiles.map((type) => stream(seed, "profile", types[type].name));
+  const streamsOf = (seed: string): Random[] => profiles.map((type) => stream(seed, "profile", types[type].name));
+  function machineSampler(seed: string): () => Machines {
+    const streams = streamsOf(seed);
     return () => {
       const drawn = [...machines];
       profiles.forEach((type, i) => {
@@ -59,9 +65,20 @@ export function automataIn(game: Game, types: readonly PlayerType[]): TypeAutoma
       return drawn;
     };
   }
-  const keptFor = memoizeLast((seed: string) => ({ draw: freshSampler(seed), draws: [] as Machines[], users: 0 }));
+  const tallies = profiles.flatMap((index) => {
+    const type = types[index];
+    return "profile" in type && machines[index].memoryOne ? [talliesOf(type.profile, 2)] : [];
+  });
+  function chanceSampler(seed: string): () => Float64Array {
+    const [streams, fixed] = [streamsOf(seed), memoryOneChances(machines)];
+    return () => {
+      const drawn = pooledCopy(fixed);
+      for (let i = 0; i < profiles.length; i++) drawn.set(tallyChances(tallies[i], streams[i]), 5 * profiles[i]);
+      return drawn;
+    };
+  }
   const most = Math.floor(
-    KEPT_MACHINES / machines.reduce((sum, machine) => sum + (machine?.pool?.members.length ?? 1), 0),
+    KEPT.machines / machines.reduce((sum, machine) => sum + (machine?.pool?.members.length ?? 1), 0),
   );
 
   return {
@@ -74,21 +91,39 @@ export function automataIn(game: Game, types: readonly PlayerType[]): TypeAutoma
       types[i].source === "profile" ? automatonOf(withoutPrior(types[i]), game) : machine,
     ),
     uncertain: profiles.length > 0,
-    sampler(seed) {
-      const kept = keptFor(seed);
-      // Only a second sampler shows that there is a next point, for which many are worth keeping.
-      if (kept.users++ === 0 && machines.length > FEW_TYPES) return freshSampler(seed);
-      const { draw, draws } = kept;
-      let index = 0;
-      let beyond: (() => Machines) | undefined;
-      return () => {
-        if (index < most) return draws[index++] ?? draws[draws.push(draw()) - 1];
-        if (!beyond) {
-          beyond = freshSampler(seed);
-          for (let skipped = 0; skipped < most; skipped++) beyond();
-        }
-        return beyond();
-      };
-    },
+    sampler: keptForSweep(machineSampler, most),
+    chanceSampler:
+      tallies.length === profiles.length ? keptForSweep(chanceSampler, KEPT.chances / (5 * types.length)) : undefined,
   };
+}
+
+/** The points of a sweep all make the same draws, so the first `most` are kept. */
+function keptForSweep<Draw>(sampler: (seed: string) => () => Draw, most: number): (seed: string) => () => Draw {
+  const keptFor = memoizeLast((seed: string) => ({ draw: sampler(seed), draws: [] as Draw[], users: 0 }));
+  return (seed) => {
+    const kept = keptFor(seed);
+    // Only a second sampler shows that there is a next point, unless the draws are so small that it does not matter.
+    if (kept.users++ === 0 && most < SMALL) return sampler(seed);
+    const { draw, draws } = kept;
+    let index = 0;
+    let beyond: (() => Draw) | undefined;
+    return () => {
+      if (index < most) {
+        if (index === draws.length) draws.push(draw());
+        return draws[index++];
+      }
+      if (!beyond) {
+        beyond = sampler(seed);
+        for (let skipped = 0; skipped < most; skipped++) beyond();
+      }
+      return beyond();
+    };
+  };
+}
+
+/** Five for each type, which mean something where it has one round of memory. */
+export function memoryOneChances(machines: Machines): Float64Array {
+  const chances = pooledDoubles(5 * machines.length);
+  for (let type = 0; type < machines.length; type++) chances.set(machines[type]?.memoryOne ?? [], 5 * type);
+  return chances;
 }

@@ -12,7 +12,7 @@ import { emptyTable, type PayoffTable } from "../../table/table.js";
 import { groupsFrom, namesAt, placesOf, roleAssignmentsOf } from "../../tournament/groups.js";
 import { type DrawnTable, simulationNote } from "../estimator.js";
 import type { TableEstimator } from "../recorded.js";
-import type { Machines, TypeAutomata } from "./automata.js";
+import { type Machines, memoryOneChances, type TypeAutomata } from "./automata.js";
 import { chainOf, type MatchChain, REWARDS, shapesOf, solveChain, solveWork } from "./chain.js";
 import { fillPairs, pairRewards, type Rewards } from "./memory-one.js";
 import { cellSimulation } from "./simulate.js";
@@ -22,10 +22,16 @@ interface CellGroup {
   places: number[];
 }
 
+/** The types whose pairs take the short way for one round of memory. */
+interface Pairs {
+  types: number[];
+  payoffs: Rewards;
+  cooperation: Rewards;
+}
+
 /** How each cell is to be had. It holds for every constant continuation. */
 interface CellMethods {
-  /** The types whose pairs take the short way for one round of memory. */
-  pairs?: { types: number[]; payoffs: Rewards; cooperation: Rewards };
+  pairs?: Pairs;
   /** A chain for each role assignment of the roles. */
   solved: (CellGroup & { chains: MatchChain[]; hasProfile: boolean })[];
   tooLarge: CellGroup[];
@@ -87,6 +93,10 @@ function put(table: Float64Array, places: readonly number[], values: ArrayLike<n
   for (let k = 0; k < places.length; k++) table[places[k]] = values[k];
 }
 
+function copyOf({ types, groupSize, payoffs, cooperation }: DrawnTable): DrawnTable {
+  return { types, groupSize, payoffs: pooledCopy(payoffs), cooperation: cooperation && pooledCopy(cooperation) };
+}
+
 /** Cells with a live player are left at 0. `seed` names the simulations, if there are any. */
 export function scriptedEstimator(
   automata: TypeAutomata,
@@ -113,6 +123,12 @@ export function scriptedEstimator(
       places.map((_, k) => means.reduce((sum, mean) => sum + mean[k * REWARDS + reward], 0) / means.length);
   }
 
+  function solvePairs(of: Pairs, chances: Float64Array, payoffs: Float64Array, rates?: Float64Array): void {
+    const targets = [{ matrix: payoffs, rewards: of.payoffs }];
+    if (rates) targets.push({ matrix: rates, rewards: of.cooperation });
+    fillPairs(targets, chances, of.types, noise, weighting);
+  }
+
   /** Fills in the `rates` of cooperation too, if they are given. */
   function solveInto(
     table: PayoffTable,
@@ -120,11 +136,7 @@ export function scriptedEstimator(
     players: Machines,
     rates?: Float64Array,
   ): PayoffTable {
-    if (pairs) {
-      const targets = [{ matrix: table.payoffs, rewards: pairs.payoffs }];
-      if (rates) targets.push({ matrix: rates, rewards: pairs.cooperation });
-      fillPairs(targets, players, pairs.types, noise, weighting);
-    }
+    if (pairs) solvePairs(pairs, memoryOneChances(players), table.payoffs, rates);
     for (const group of groups) {
       const read = reader(group, players);
       put(table.payoffs, group.places, read(0));
@@ -158,19 +170,23 @@ export function scriptedEstimator(
     observed: () => solveInto(estimate(), varying, automata.observed),
     sampler(drawSeed, withCooperation) {
       const fixed = estimate(withCooperation);
+      if (pairs && automata.chanceSampler && varying.length + simulated.length === 0) {
+        const drawChances = automata.chanceSampler(drawSeed);
+        const drawPairs = (): DrawnTable => {
+          const table = copyOf(fixed);
+          solvePairs(pairs, drawChances(), table.payoffs, table.cooperation);
+          return table;
+        };
+        return Object.assign(drawPairs, { skip: drawChances });
+      }
       const drawMachines = automata.sampler(drawSeed);
       const streamsOf = (name: string) =>
         simulated.map(({ members }) => stream(drawSeed, name, namesAt(members, types)));
       const [streams, splits] = [streamsOf("cell"), streamsOf("cell cooperation")];
       const draw = (): DrawnTable => {
         const drawn = drawMachines();
-        const cooperation = fixed.cooperation && pooledCopy(fixed.cooperation);
-        const table = {
-          types: fixed.types,
-          groupSize: fixed.groupSize,
-          payoffs: pooledCopy(fixed.payoffs),
-          cooperation,
-        };
+        const table = copyOf(fixed);
+        const { cooperation } = table;
         if (automata.uncertain) solveInto(table, varying, drawn, cooperation);
         for (let i = 0; i < simulated.length; i++) {
           const { places, cell } = simulated[i];

@@ -3,7 +3,6 @@ import type { Game } from "../../games/game.js";
 import type { RoundWeighting } from "../../play/horizon.js";
 import { wholeRound } from "../../play/round.js";
 import { LIMITS, requireWithin } from "../../support/limits.js";
-import type { Machines } from "./automata.js";
 
 /** What a player gets after (own, other) = cc, cd, dc, dd, as a mean over the two seats. */
 export type Rewards = readonly number[];
@@ -22,20 +21,20 @@ export function pairRewards(game: Game, actions: readonly string[]): { payoffs: 
 const chances = new Float64Array(5 * LIMITS.types);
 const visits = new Float64Array(4 * LIMITS.types);
 
-/** Writes each pair of `types`' mean rewards into each square `matrix`, which has a row for every machine. */
+/** Writes each pair of `types`' mean rewards into each square `matrix`, which has a row for every five chances in `meant`. */
 export function fillPairs(
   targets: readonly { matrix: Float64Array; rewards: Rewards }[],
-  machines: Machines,
+  meant: Float64Array,
   types: readonly number[],
   noise: number,
   weighting: RoundWeighting,
 ): void {
   const count = types.length;
-  const size = machines.length;
+  const size = (meant.length / 5) | 0;
   requireWithin(count, LIMITS.types, "types with one round of memory");
   for (let a = 0; a < count; a++) {
-    const meant = machines[types[a]].memoryOne as readonly number[];
-    for (let state = 0; state < 5; state++) chances[5 * a + state] = noise + (1 - 2 * noise) * meant[state];
+    for (let state = 0; state < 5; state++)
+      chances[5 * a + state] = noise + (1 - 2 * noise) * meant[5 * types[a] + state];
   }
   for (let a = 0; a < count; a++) {
     if (typeof weighting === "number") visitForEver(a, count, weighting);

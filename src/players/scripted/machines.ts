@@ -50,18 +50,13 @@ export function reactive(
 ): Automaton {
   const { actions, listed } = dilemma;
   // In the game's order, so that a coin's moves, and the stored replies to them, do not depend on `cooperative`.
-  const mixOf = (chance: number): Mix => ({
+  const mixes = chances.map((chance) => ({
     actions: listed,
     chances: listed.map((action) => (action === actions[0] ? chance : 1 - chance)),
-  });
-  // Most draws of a profile are solved from their chances alone, and never act.
-  let mixes: Mix[] | undefined;
+  }));
   return {
     states: chances.length,
-    act(state) {
-      mixes ??= chances.map(mixOf);
-      return mixes[state];
-    },
+    act: (state) => mixes[state],
     next: (state, moves, seat) => next(state, moves[0][seat] === actions[0], othersCooperated(dilemma, moves, seat)),
   };
 }

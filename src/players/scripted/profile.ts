@@ -10,7 +10,10 @@ import { dilemmaOf, memoryOne, reactive } from "./machines.js";
 
 /** Under Jeffreys's prior: the mean of Beta(k + 1/2, n - k + 1/2) for each state, or one draw from it. */
 export function profileChances(profile: Profile, size: number, random?: Random): number[] {
-  const tallies = talliesOf(profile, size);
+  return tallyChances(talliesOf(profile, size), random);
+}
+
+export function tallyChances(tallies: ReturnType<typeof talliesOf>, random?: Random): number[] {
   const chances = zeros(tallies.length);
   for (let state = 0; state < tallies.length; state++) {
     const times = tallies[state][0];
