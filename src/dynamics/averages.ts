@@ -7,12 +7,10 @@ import { arrangements, compositions, largestGroup } from "../table/compositions.
 import { columnOf } from "../table/face.js";
 import { isBimatrix, type PayoffTable } from "../table/table.js";
 import type { Averages, Evolved, EvolveJob } from "./dynamic.js";
-import { pathMeans } from "./path-means.js";
+import { NEGLIGIBLE, pathMeans } from "./path-means.js";
 
 /** Averaging at every moment of every draw takes time in proportion to the table. */
 const MOST_PAYOFFS_OVER_TIME = 20_000;
-/** Types rarer than this are left out of a mean. */
-const NEGLIGIBLE = 1e-9;
 
 /** For each column: its arrangements, and the places of its co-players' counts in a [type][count] list. */
 const columnsOf = memoizeLast((types: number, groupSize: number) => {

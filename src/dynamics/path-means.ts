@@ -5,9 +5,11 @@ import { zeros } from "../support/arrays.js";
 import { memoizeLast } from "../support/memoize.js";
 import { compositionCount, compositionRank, compositions } from "../table/compositions.js";
 import type { PayoffTable } from "../table/table.js";
-import { scratchKernel } from "./kernel/paths.js";
+import { threadKernel } from "./kernel/paths.js";
 
-/** Smaller shares and smaller moves than this are ignored. No figure shows them. */
+/** Types rarer than this are left out of a mean. */
+export const NEGLIGIBLE = 1e-9;
+/** In groups, where a mean costs far more, smaller shares and smaller moves than this are ignored. No figure shows them. */
 const UNSEEN = 1e-5;
 
 /** Writes one mean for each table to `means`. */
@@ -89,7 +91,7 @@ function groupPath(shape: PayoffTable, tables: readonly Float64Array[], rows: Fl
 function pairPath(types: number, tables: readonly Float64Array[], rows: Float64Array, path: number[]): void {
   const count = (rows.length / types) | 0;
   const padded = (count + 3) & ~3;
-  const kernel = scratchKernel();
+  const kernel = threadKernel();
   const first = kernel.allocate(padded * types);
   const one = kernel.allocate(types * types);
   const other = kernel.allocate(types * types);
@@ -103,12 +105,13 @@ function pairPath(types: number, tables: readonly Float64Array[], rows: Float64A
     const next = Math.min(k + 1, width - 1);
     doubles.set(tables[k], one);
     doubles.set(tables[next], other);
-    loops.pairMeans(8 * first, padded, types, UNSEEN, 8 * one, 8 * other, 8 * work, 8 * out);
+    loops.pairMeans(8 * first, padded, types, NEGLIGIBLE, 8 * one, 8 * other, 8 * work, 8 * out);
     for (let row = 0; row < count; row++) {
       path[row * width + k] = doubles[out + 2 * row];
       path[row * width + next] = doubles[out + 2 * row + 1];
     }
   }
+  kernel.used = first;
 }
 
 /** For each row of shares, one mean for each table. A row need not sum to one. */

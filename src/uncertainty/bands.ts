@@ -1,11 +1,15 @@
 // Credible bands on trajectories: for each type's share, and for the summed shares of groups of types.
+import { range } from "d3-array";
 import type { Trajectory } from "../dynamics/evolution.js";
 import type { PathKernel } from "../dynamics/kernel/paths.js";
-import { Spread } from "./intervals.js";
+import { roomFor, Spread } from "./intervals.js";
 import type { Band, PosteriorSummary } from "./summary.js";
+import { sideBySide, type WideSpread, wideSpread } from "./wide-spread.js";
 
 export class Bands {
-  private readonly spread: Spread;
+  private readonly spread: WideSpread;
+  /** Whether the spread works the groups' sums out itself, which is quicker. */
+  private readonly sumsGroups: boolean;
 
   constructor(
     kernel: PathKernel,
@@ -14,11 +18,22 @@ export class Bands {
     private readonly groups: readonly (readonly number[])[],
     draws: number,
   ) {
-    this.spread = new Spread(kernel, times.length * types, draws, { quantiles: [0.5], series: types, groups });
+    const moments = times.length;
+    const quantiles = [0.5];
+    this.sumsGroups = roomFor(moments * (types + groups.length), draws) >= draws;
+    if (this.sumsGroups) {
+      this.spread = new Spread(kernel, moments * types, draws, { quantiles, series: types, groups });
+      return;
+    }
+    // Too many to keep every draw. On its own a group may still do so, and then has the median of them all.
+    const ofTypes = wideSpread(kernel, moments * types, draws, { quantiles, series: types });
+    const ofGroups = groups.map(() => wideSpread(kernel, moments, draws, { quantiles }));
+    const ends = range(groups.length + 1).map((group) => moments * (types + group));
+    this.spread = sideBySide([ofTypes, ...ofGroups], [0, ...ends]);
   }
 
   add({ shares }: Trajectory): void {
-    this.spread.add(shares);
+    this.spread.add(this.sumsGroups || this.groups.length === 0 ? shares : this.withSums(shares));
   }
 
   /** Each band is widened to hold the estimate, if that has the same times. */

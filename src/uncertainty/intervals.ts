@@ -1,4 +1,4 @@
-// Credible intervals, medians and quartiles of many values over the draws, exactly and in bounded memory. Each value has
+// Exact credible intervals of many values over the draws, with medians and quartiles, in bounded memory. Each value has
 // a column of draws. When the columns are full, only their tails are kept, and further draws follow those.
 import type { PathKernel } from "../dynamics/kernel/paths.js";
 import type { CredibleIntervals } from "./summary.js";
@@ -23,13 +23,22 @@ export interface SpreadOptions {
   groups?: readonly (readonly number[])[];
 }
 
+/** Each end of an interval is the draw that is this far from the extreme. */
+const rankOf = (draws: number): number => Math.max(1, Math.floor(TAIL * (draws + 1)));
+
+/** How many draws each of so many columns holds: an even number, and always more than both tails. */
+export function roomFor(columns: number, draws: number): number {
+  const tails = 2 * rankOf(draws);
+  const fitting = Math.max(tails + 2 * WAITING, MOST_KEPT / columns);
+  return 2 * Math.ceil(Math.max(tails + 2, Math.min(draws, fitting)) / 2);
+}
+
 /** The spread of `width` values over at most `draws` draws. It is a class so that V8 compiles it once for all points. */
 export class Spread {
   private readonly parts: readonly number[];
   private readonly series: number;
   private readonly groups: readonly (readonly number[])[];
   private readonly columnCount: number;
-  /** Each end of an interval is the draw that is this far from the extreme. */
   private readonly rank: number;
   /** A column's length, and how many of its draws are kept tails, are in place, and wait. */
   private readonly room: number;
@@ -56,9 +65,8 @@ export class Spread {
     this.series = series;
     this.groups = groups;
     this.columnCount = width + ((width / series) | 0) * groups.length;
-    this.rank = Math.max(1, Math.floor(TAIL * (draws + 1)));
-    const fitting = Math.max(2 * this.rank + 2 * WAITING, MOST_KEPT / this.columnCount);
-    this.room = 2 * Math.ceil(Math.max(2 * this.rank + 2, Math.min(draws, fitting)) / 2);
+    this.rank = rankOf(draws);
+    this.room = roomFor(this.columnCount, draws);
     this.columns = kernel.allocate(this.columnCount * this.room);
     this.rows = kernel.allocate(Math.min(WAITING, this.room) * width);
     this.zeros = kernel.allocate(this.room);

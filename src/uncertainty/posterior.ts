@@ -1,6 +1,6 @@
 // Evolves draws of a payoff table, and summarises them as leads, verdicts and credible intervals.
 import { joinNotes } from "../dynamics/evolution.js";
-import { PathKernel } from "../dynamics/kernel/paths.js";
+import { type PathKernel, threadKernel } from "../dynamics/kernel/paths.js";
 import type { EvolveSpec } from "../dynamics/registry.js";
 import type { PayoffEstimator } from "../estimation/estimator.js";
 import { extent } from "../math/sums.js";
@@ -15,6 +15,7 @@ import { courseOf } from "./population.js";
 import { QuantityFollower } from "./quantities.js";
 import { type FactorSummary, type PosteriorSummary, QUANTITIES } from "./summary.js";
 import type { Judged } from "./verdict.js";
+import { wideSpread } from "./wide-spread.js";
 
 interface PosteriorOptions extends DrawOptions {
   /** With `samples`, sets of types whose summed share gets a band of its own. */
@@ -25,22 +26,32 @@ const MOST_TYPES_COMPARED = 50;
 /** Shares within this ratio of each other are equal but for rounding. */
 const EQUAL = 1 + 1e-9;
 
-/** A thread summarises one point at a time, so all its points use the same memory. */
-let memory: PathKernel | undefined;
-
 /** Evolves `draws` tables drawn from the source, and says who leads, how surely, and within what intervals. */
 export function summarisePosterior(
   estimator: PayoffEstimator,
   spec: EvolveSpec,
   options: PosteriorOptions,
 ): PosteriorSummary {
+  const kernel = threadKernel();
+  const { used } = kernel;
+  try {
+    return summaryIn(kernel, estimator, spec, options);
+  } finally {
+    kernel.used = used;
+  }
+}
+
+function summaryIn(
+  kernel: PathKernel,
+  estimator: PayoffEstimator,
+  spec: EvolveSpec,
+  options: PosteriorOptions,
+): PosteriorSummary {
   const { estimate, evolved: own, count, rule, span, run } = planDraws(estimator, spec, options);
   const { types } = estimate;
-  memory ??= new PathKernel();
-  const kernel = memory.cleared();
   const shares = new Spread(kernel, types, count, { quantiles: QUARTILES });
   const given = estimator.estimate();
-  const payoffs = new Spread(kernel, payoffValues(given).length, count);
+  const payoffs = wideSpread(kernel, payoffValues(given).length, count);
   const ahead = types <= MOST_TYPES_COMPARED ? new Int32Array(types * types) : undefined;
   const start = own.averages?.startShares ?? startOf(spec, given);
   const ofFactors = (options.factors ?? []).map((factor) => ({

@@ -8,6 +8,7 @@ import { bareTable } from "../table/table.js";
 import { QUARTILES, Spread } from "./intervals.js";
 import { bounded, courseOf, pathOf, type QuantityCourse, type TrendJudgement } from "./population.js";
 import type { CredibleIntervals, PopulationQuantity, QuantityBand, QuantitySummary } from "./summary.js";
+import { type WideSpread, wideSpread } from "./wide-spread.js";
 
 /** About this many draws are also scored with another's table. */
 const CROSSED_DRAWS = 250;
@@ -28,8 +29,8 @@ export class QuantityFollower {
   private readonly starts: Spread;
   private readonly ends: Spread;
   private readonly crossedEnds: Spread;
-  private readonly paths: Spread;
-  private readonly crossedPaths: Spread;
+  private readonly paths: WideSpread;
+  private readonly crossedPaths: WideSpread;
   private readonly stride: number;
   /** The latest draw's value at each row of the trajectory, where there is one. */
   private readonly drawn: Float64Array;
@@ -48,9 +49,9 @@ export class QuantityFollower {
     const crossed = Math.floor(draws / this.stride);
     this.starts = new Spread(kernel, 1, draws);
     this.ends = new Spread(kernel, 1, draws, { quantiles: QUARTILES });
-    this.paths = new Spread(kernel, this.drawn.length, draws, { quantiles: [0.5] });
+    this.paths = wideSpread(kernel, this.drawn.length, draws, { quantiles: [0.5] });
     this.crossedEnds = new Spread(kernel, 1, crossed);
-    this.crossedPaths = new Spread(kernel, this.drawn.length, crossed);
+    this.crossedPaths = wideSpread(kernel, this.drawn.length, crossed);
   }
 
   add(table: DrawnTable, evolved: Evolved): void {

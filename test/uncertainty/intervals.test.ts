@@ -2,7 +2,9 @@
 import { expect, test } from "vitest";
 import { PathKernel } from "../../src/dynamics/kernel/paths.js";
 import { shuffled, stream } from "../../src/math/random.js";
+import { Bands } from "../../src/uncertainty/bands.js";
 import { QUARTILES, Spread } from "../../src/uncertainty/intervals.js";
+import { wideSpread } from "../../src/uncertainty/wide-spread.js";
 
 test("intervals end at the 50th most extreme of 1000 draws, in any order", () => {
   const ascending = [...new Array(1000).keys()];
@@ -50,7 +52,8 @@ test.each([
   const kernel = new PathKernel();
   kernel.allocate(5_000_000);
   kernel.doubles.fill(-7);
-  const spread = new Spread(kernel.cleared(), 6 * moments, asked, { quantiles: [0.5], series: 6, groups: GROUPS });
+  kernel.used = 0;
+  const spread = new Spread(kernel, 6 * moments, asked, { quantiles: [0.5], series: 6, groups: GROUPS });
   const draws = drawsOf(count, moments);
   for (const draw of draws) spread.add(draw);
   const [{ low, high }, median] = [spread.interval(), spread.median()];
@@ -71,4 +74,31 @@ test.each([
     }
   }
   expect(found).toEqual(expected);
+});
+
+test("values that one memory cannot hold are divided among several", () => {
+  const kernel = new PathKernel();
+  const spread = wideSpread(kernel, 14, 99, { quantiles: [0.5], series: 2 }, 450);
+  const columns = [...new Array(14).keys()];
+  for (const draw of shuffled(stream("order"), [...new Array(99).keys()]))
+    spread.add(Float64Array.from(columns, (column) => 100 * column + draw));
+  const { low, high } = spread.interval(columns.map((column) => 100 * column + (column === 13 ? 99 : 50)));
+  expect(kernel.used).toBe(0);
+  expect([...low]).toEqual(columns.map((column) => 100 * column + 4));
+  expect([...high]).toEqual(columns.map((column) => 100 * column + (column === 13 ? 99 : 94)));
+  expect([...spread.median()]).toEqual(columns.map((column) => 100 * column + 49));
+});
+
+test.each([3, 500])("a group's band and median rest on every draw, among %i types", (types) => {
+  const times = new Float64Array(101).map((_, row) => row);
+  const bands = new Bands(new PathKernel(), times, types, [[0, 2], [1]], 199);
+  // In rising order, so that the first draws alone would give another median.
+  for (let draw = 0; draw < 199; draw++)
+    bands.add({ times, shares: new Float64Array(101 * types).map((_, at) => draw + (at % types)) });
+  const { low, groups } = bands.result(undefined, true);
+  expect([low[2], low[100 * types + 1]]).toEqual([11, 10]);
+  expect(groups.map((band) => [band.low[0], band.median[50], band.high[100]])).toEqual([
+    [20, 200, 380],
+    [10, 100, 190],
+  ]);
 });

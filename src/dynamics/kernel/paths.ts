@@ -14,7 +14,8 @@ export class PathKernel {
   readonly loops: Loops;
   /** The whole memory. It is replaced when that grows. */
   doubles: Float64Array = new Float64Array();
-  private used = 0;
+  /** How many doubles are handed out. */
+  used = 0;
 
   constructor() {
     compiled ??= compiledKernel("paths");
@@ -28,18 +29,12 @@ export class PathKernel {
     if (this.used > this.doubles.length) this.doubles = reserve(this.loops.memory, this.used);
     return first;
   }
-
-  /** Takes back all that was allocated. */
-  cleared(): this {
-    this.used = 0;
-    return this;
-  }
 }
 
-let scratch: PathKernel | undefined;
+let own: PathKernel | undefined;
 
-/** For work that is done by the time that the next caller asks for it. */
-export function scratchKernel(): PathKernel {
-  scratch ??= new PathKernel();
-  return scratch.cleared();
+/** The thread's one, since each WebAssembly memory takes gigabytes of address space. Callers put `used` back when they are done. */
+export function threadKernel(): PathKernel {
+  own ??= new PathKernel();
+  return own;
 }

@@ -1,7 +1,7 @@
 // Detects cycles by integrating an unsettled orbit further. Length is counted in the integrator's steps, not in time:
 // they are as many in a slow lap as in a fast one, even where each lap takes far longer than the last.
 import { mapped, pooledCopy } from "../../support/arrays.js";
-import { scratchKernel } from "../kernel/paths.js";
+import { threadKernel } from "../kernel/paths.js";
 import { classifyEndState, rareShare } from "./end-state.js";
 import { sharesOf } from "./field.js";
 import { followAll } from "./follow.js";
@@ -56,7 +56,7 @@ function rangeOf(rows: Float64Array, types: number, type: number): { high: numbe
 function commonTypes(shape: Shape, parts: Rows): number[] {
   const { types } = shape;
   const rare = Math.log(rareShare(shape));
-  const kernel = scratchKernel();
+  const kernel = threadKernel();
   const peaks = kernel.allocate(types);
   kernel.doubles.fill(-Infinity, peaks, peaks + types);
   for (const rows of parts) {
@@ -66,6 +66,7 @@ function commonTypes(shape: Shape, parts: Rows): number[] {
   }
   const common: number[] = [];
   for (let type = 0; type < types; type++) if (kernel.doubles[peaks + type] >= rare) common.push(type);
+  kernel.used = peaks;
   return common;
 }
 
